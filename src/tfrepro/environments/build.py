@@ -2,19 +2,25 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from tfrepro.environments import host, interpreters, slots
 from tfrepro.environments.installers import PIP_ONLY_PYTHONS, pip, uv
+from tfrepro.environments.slimming import slim
 from tfrepro.stacks.lock import Lock
 
+_ANY_PACKAGES = "lib/python*/site-packages"
 _UNMEASURED_MEGABYTES = 2000
 _SPARE_MEGABYTES = 600
 """For the interpreter, bytecode, and files that are unpacked and then deleted."""
 
 
-def build(lock: Lock, prefix: Path, sibling: Path | None) -> None:
-    """`sibling` is a built environment with the same Python and TensorFlow, to link files from."""
+def build(lock: Lock, prefix: Path, sibling: Path | None, relatives: Sequence[Path]) -> None:
+    """Files are linked from built environments where they can be.
+
+    `relatives` have the same TensorFlow release, and `sibling` the same Python too.
+    """
     by_pip = lock.python_minor in PIP_ONLY_PYTHONS
     size = 0 if sibling and not by_pip else lock.megabytes or _UNMEASURED_MEGABYTES
     host.require_space(prefix.parent, size + _SPARE_MEGABYTES)
@@ -44,9 +50,7 @@ def build(lock: Lock, prefix: Path, sibling: Path | None) -> None:
             uv("pip", "install", "-p", python, "--no-deps", "--no-cache", "-r", "-", stdin=bulky)
         uv("pip", "sync", "-p", python, requirements)
 
-    # C++ headers: up to a third of TensorFlow's size, and only read to compile custom ops.
-    for package in ("tensorflow", "tensorflow_core"):
-        shutil.rmtree(prefix / packages / package / "include", ignore_errors=True)
+    slim(prefix / packages, [path for slot in relatives for path in slot.glob(_ANY_PACKAGES)])
 
 
 def _copy_programs(sibling: Path, prefix: Path) -> None:

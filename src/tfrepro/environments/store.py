@@ -32,7 +32,9 @@ def use(lock: Lock) -> Iterator[Path]:
 
             # One guard for the family: a second member waits and links, and downloads nothing.
             with slots.guard(_family(lock)):
-                slots.fill(slot, lambda prefix: build(lock, prefix, _closest_sibling(lock)))
+                slots.fill(
+                    slot, lambda to: build(lock, to, _closest_sibling(lock), _relatives(lock))
+                )
         yield slot
 
 
@@ -68,8 +70,16 @@ def megabytes(folder: Path) -> int:
 
 
 def _family(lock: Lock) -> str:
-    pin = lock.tensorflow
-    return f"{pin.name}-{pin.version}-py{lock.python}-{fingerprint(pin.hashes)[:4]}"
+    return f"{_release(lock)}-py{lock.python}-{fingerprint(lock.tensorflow.hashes)[:4]}"
+
+
+def _release(lock: Lock) -> str:
+    return f"{lock.tensorflow.name}-{lock.tensorflow.version}"
+
+
+def _relatives(lock: Lock) -> list[Path]:
+    same = (slot for slot in all_slots() if slot.name.startswith(f"{_release(lock)}-py"))
+    return list(filter(slots.is_built, same))
 
 
 def _claim_file(slot: Path) -> Path:
