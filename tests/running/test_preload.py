@@ -9,7 +9,7 @@ FALLBACK = "try:\n import keras\nexcept ImportError:\n from tensorflow import ke
     ("source", "installed", "expected"),
     [
         ('"doc"\nimport os, numpy\nimport tensorflow as tf\nimport h5py\nf()', "", "tensorflow"),
-        ("from keras.layers import Dense\nimport tensorflow", "keras", "keras tensorflow"),
+        ("from keras.layers import Dense\nimport tensorflow", "keras", "keras"),
         (FALLBACK, "keras", "keras"),
         (FALLBACK, "", "tensorflow"),
         ("import warnings\nwarnings.simplefilter('error')\nimport tensorflow", "", ""),

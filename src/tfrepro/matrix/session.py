@@ -137,7 +137,8 @@ class Session:
                     receive(stack_id, folder.rpartition("/")[2], Cell("not-run", reason=reason))
 
         own = [] if plan.confirm else self.pytest_arguments
-        workers = min(host.cores(), sum(map(len, (plan.only or {}).values())))
+        # The spare worker has the core while another waits for a download or for a hang.
+        workers = min(host.cores() + 1, sum(map(len, (plan.only or {}).values())))
         remote = any(argument.startswith(("--tx", "--px")) for argument in own)
         root = self.workspace.root
         arguments = [

@@ -13,7 +13,10 @@ _PROCESS_STATE = {"environ", "environb", "putenv", "unsetenv", "modules", "multi
 
 
 def modules_to_preload(source: bytes, installed: Collection[str]) -> tuple[str, ...]:
-    """The frameworks that the script starts by importing. Empty if it must run fresh."""
+    """The framework that the script imports first. Empty if it must run fresh.
+
+    That one brings in most of any other, so a server for each sequence would gain nothing.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
@@ -28,7 +31,7 @@ def modules_to_preload(source: bytes, installed: Collection[str]) -> tuple[str, 
     roots = [root for node in opening for root in _imported(node, installed)]
     if not _HARMLESS_FIRST.issuperset(roots):
         return ()  # another native library, loaded first, can change how TensorFlow loads
-    return tuple(dict.fromkeys(root for root in roots if root in FRAMEWORKS and root in installed))
+    return tuple(root for root in roots if root in FRAMEWORKS and root in installed)[:1]
 
 
 def _names(tree: ast.AST) -> Iterator[str]:
