@@ -1,14 +1,14 @@
 import argparse
 
-from benchmarks import answering, running
+from benchmarks import answering, matrix, trying
 
 GROUPS = {
     "answers": answering.answers,
-    "trials": answering.trials,
-    "first": running.first,
-    "built": running.built,
-    "cold": running.cold,
-    "unchanged": running.unchanged,
+    "trials": trying.trials,
+    "first": matrix.first,
+    "built": matrix.built,
+    "cold": matrix.cold,
+    "unchanged": matrix.unchanged,
 }
 
 parser = argparse.ArgumentParser(prog="nox -s benchmark --")

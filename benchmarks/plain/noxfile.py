@@ -7,25 +7,33 @@ from pathlib import Path
 
 import nox
 
-STACKS = json.loads(Path(os.environ["PLAIN_JOBS"]).read_text())
+PLAN = json.loads(Path(os.environ["PLAIN_PLAN"]).read_text())
 
 
-def define(stack: str) -> None:
-    built = STACKS[stack]["lock"] is None
-    python = False if built else STACKS[stack]["python"]
+def define_install(number: int, python: str, lock: str) -> None:
+    @nox.session(name=f"install-{number}", python=python, venv_backend="venv")
+    def install(session: nox.Session) -> None:
+        session.install("--upgrade", "pip", "wheel")  # an old Python's own cannot read the wheels
+        session.install("--no-deps", "-r", lock)
 
-    @nox.session(name=stack, python=python, venv_backend="none" if built else "venv")
-    def run(session: nox.Session) -> None:
-        if not built:
-            session.install("--no-deps", "-r", STACKS[stack]["lock"])
-        interpreter = STACKS[stack]["python"] if built else f"{session.bin}/python"
+
+def define_test(number: int, stack: str, pins: list[str], jobs: list[dict[str, str]]) -> None:
+    @nox.session(name=f"test-{number}", venv_backend="none")
+    def test(session: nox.Session) -> None:
+        pip = (jobs[0]["python"], "-m", "pip")
+        if pins:
+            session.run(*pip, "install", "--no-deps", *pins)
         session.run(
-            *(sys.executable, "-m", "pytest", "-n", "auto", "-c", os.devnull, "--noconftest"),
-            *("-p", "no:cacheprovider", "scripts.py"),
-            env={"PLAIN_STACK": stack, "PLAIN_PYTHON": interpreter},
-            external=True,
+            *(sys.executable, "-m", "pytest", "-c", os.devnull, "--noconftest", "scripts.py"),
+            *("-p", "no:cacheprovider", "-n", "auto" if len(jobs) > 2 else "0"),
+            env={"PLAIN_BATCH": str(number)},
         )
+        if pins:
+            session.run(*pip, "uninstall", "--yes", *pins)
+            session.run(*pip, "install", "--no-deps", "-r", PLAN["installs"][stack][1])
 
 
-for name in STACKS:
-    define(name)
+for number, (python, lock) in enumerate(PLAN["installs"].values()):
+    define_install(number, python, lock)
+for number, batch in enumerate(PLAN["batches"]):
+    define_test(number, **batch)

@@ -1,0 +1,33 @@
+"""The scripts that the record says a run of the matrix needs."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tfrepro.catalogue.issue import Issue
+from tfrepro.matrix.measure import script_stack
+from tfrepro.running.outcome import Outcome
+from tfrepro.stacks.stack import Stack
+from tfrepro.workspace import Workspace
+
+WORKSPACE = Workspace()
+
+
+class Script(NamedTuple):
+    issue: Issue
+    name: str
+    stack: Stack
+    """After its `on` and its `pins`."""
+    expected: Outcome
+
+
+def scripts(stacks: Sequence[Stack], issues: Sequence[Issue]) -> Iterator[Script]:
+    """Each `make.py` comes first, and only once."""
+    cells = [(issue, s, WORKSPACE.cells(s)[issue.slug]) for s in stacks for issue in issues]
+    makers = {i.slug: (i, s) for i, s, cell in cells if cell.measured and "make" in i.scripts}
+    for issue, stack in makers.values():
+        yield Script(
+            issue, "make", script_stack(WORKSPACE, issue, "make", stack), Outcome("passed")
+        )
+    for issue, stack, cell in cells:
+        for name, outcome in cell.outcomes.items():
+            yield Script(issue, name, script_stack(WORKSPACE, issue, name, stack), outcome)
