@@ -1,3 +1,5 @@
+import glob
+
 import tensorflow as tf
 
 FILES = 20
@@ -5,11 +7,11 @@ FILES = 20
 v1 = getattr(tf.compat, "v1", tf)
 for index in range(FILES):
     open("%03d.jpg" % index, "w").close()
-    open("%03d.png" % index, "w").close()
+    open("%03d.png" % (FILES - 1 - index), "w").close()
 
 with tf.Graph().as_default(), v1.Session() as session:
-    images = v1.data.Dataset.list_files("./*.jpg", shuffle=False)
-    masks = v1.data.Dataset.list_files("./*.png", shuffle=False)
+    images = v1.data.Dataset.from_tensor_slices(sorted(glob.glob("./*.jpg")))
+    masks = v1.data.Dataset.from_tensor_slices(sorted(glob.glob("./*.png")))
     pairs = v1.data.Dataset.zip((images, masks)).batch(FILES)
     names = session.run(pairs.make_one_shot_iterator().get_next())
 

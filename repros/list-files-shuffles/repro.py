@@ -5,7 +5,7 @@ FILES = 20
 v1 = getattr(tf.compat, "v1", tf)
 for index in range(FILES):
     open("%03d.jpg" % index, "w").close()
-    open("%03d.png" % index, "w").close()
+    open("%03d.png" % (FILES - 1 - index), "w").close()
 
 with tf.Graph().as_default(), v1.Session() as session:
     images = v1.data.Dataset.list_files("./*.jpg")
