@@ -1,6 +1,6 @@
 """Finds the user's own modules, so that a name can be followed from one file to another."""
 
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from tfrepro.gate.code.scopes import Imported, Module
@@ -8,16 +8,24 @@ from tfrepro.gate.code.source import Unreadable, read_source
 
 _LIBRARIES = ("tensorflow", "keras", "tf_keras", "torch", "numpy", "os")
 """Never the user's, even where a folder of theirs has the name."""
-_MODULES_KEPT = 256
 
 
 class Project:
     """A module is named by its path without `.py`, and a package by its folder."""
 
     def __init__(self) -> None:
-        self.module = lru_cache(_MODULES_KEPT)(self._module)
+        self._modules: dict[Path, Module | None] = {}
         self.submodule = cache(self._submodule)
         self._roots = cache(self._import_roots)
+
+    def module(self, path: Path) -> Module | None:
+        if path not in self._modules:
+            self._modules[path] = self._read(path)
+        return self._modules[path]
+
+    def close(self) -> None:
+        for module in filter(None, self._modules.values()):
+            module.close()
 
     def locate(self, imported: Imported, importer: Path) -> Path | None:
         parts = imported.module.split(".") if imported.module else []
@@ -50,7 +58,7 @@ class Project:
             return None
         return package / name if found else None
 
-    def _module(self, path: Path) -> Module | None:
+    def _read(self, path: Path) -> Module | None:
         for file in (path / "__init__.py", path.parent / f"{path.name}.py"):
             try:
                 return Module(file, read_source(file).parse().tree)

@@ -80,8 +80,9 @@ def _scan_batch(triggers: Triggers, parse_all: bool, files: Sequence[Path]) -> S
         for trigger in own
     ]
     vocabulary = {word for _, _, sets in wanted for words in sets for word in words}
-    result, evaluator = Scan(), Evaluator(Project())
-    gc.disable()  # to search each syntax tree for cycles once, and not again and again
+    result, project = Scan(), Project()
+    evaluator = Evaluator(project)
+    gc.disable()  # it would search each syntax tree again and again, and `close` frees them
     try:
         for file in files:
             try:
@@ -99,13 +100,11 @@ def _scan_batch(triggers: Triggers, parse_all: bool, files: Sequence[Path]) -> S
                 result.unread.append((shown(file), str(problem)))
             except RecursionError:
                 result.unread.append((shown(file), "too deeply nested"))
-                evaluator = Evaluator(Project())
-            gc.collect(0)
+                evaluator = Evaluator(project)
     finally:
-        gc.enable()
-    if not parse_all:
         del evaluator
-        gc.collect(1)  # the imported modules, which would pile up over a worker's batches
+        project.close()
+        gc.enable()
     return result
 
 
@@ -133,3 +132,4 @@ def _scan_source(
             reason = next((r for line in match.span if (r := reasons.get((line, slug)))), "")
             yield Hit(slug, file, place, code, match.routes, match.guard, trigger.symptom, reason)
     evaluator.forget(module)
+    module.close()

@@ -116,7 +116,14 @@ class Module:
         self.discarded: set[ast.AST] = set()
         self.expressions: list[tuple[ast.AST | None, Scope, Guard]] = []
         """The outermost ones, which `sites` searches."""
+        self._scopes = [self.scope]
         self._block(tree.body, self.scope, "", sys.maxsize)
+
+    def close(self) -> None:
+        """Let go of the syntax tree. Left to the cycle collector, it costs more than the parse."""
+        for scope in self._scopes:
+            del scope.node, scope.bindings, scope.fields, scope.returns
+        vars(self).clear()
 
     def _block(self, body: Sequence[ast.stmt], scope: Scope, guard: Guard, end: int = 0) -> None:
         for statement in body:
@@ -167,7 +174,7 @@ class Module:
                         self.stars.append(imported)
                     self.imports.append((imported, Site(alias, scope, guard)))
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                inner = Scope(self, node, scope)
+                self._scopes.append(inner := Scope(self, node, scope))
                 bind(node.name, inner)
                 read(*node.decorator_list)
                 if isinstance(node, ast.ClassDef):
