@@ -6,7 +6,7 @@ from tfrepro.cli import main
 from tfrepro.record.cell import Cell
 from tfrepro.record.results import write_cells
 from tfrepro.running.outcome import Outcome
-from tfrepro.stacks.stack import minor
+from tfrepro.stacks.releases import minor
 from tfrepro.workspace import Workspace
 
 ISSUE = """

@@ -33,7 +33,7 @@ FOUNDING = {
 
 @each_issue
 def test_cells_were_run_with_these_scripts_and_locks(issue):
-    stale = [stack.id for stack in WORKSPACE.stacks if not WORKSPACE.is_current(issue, stack)]
+    stale = [stack.id for stack in WORKSPACE.stacks if not WORKSPACE.current_cell(issue, stack)]
     assert not stale, f"run `nox -s matrix -- --all --issue {issue.slug}`"
 
 

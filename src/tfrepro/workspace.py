@@ -110,10 +110,10 @@ class Workspace:
         others = [self.stacks_by_id[s.on].lock.fingerprint for s in issue.scripts.values() if s.on]
         return fingerprint(stack.lock.fingerprint, *others) if others else stack.lock.fingerprint
 
-    def is_current(self, issue: Issue, stack: Stack) -> bool:
-        """Whether the record has a cell for today's scripts and locks."""
+    def current_cell(self, issue: Issue, stack: Stack) -> Cell | None:
+        """The recorded cell, unless the scripts, a lock or `applies` have changed since."""
         cell = self.cells(stack).get(issue.slug)
         if cell is None or (cell.verdict == "not-applicable") == issue.applies_to(stack):
-            return False
+            return None
         inputs = (issue.fingerprint, self.lock_fingerprint(issue, stack))
-        return not cell.measured or (cell.scripts, cell.lock) == inputs
+        return cell if not cell.measured or (cell.scripts, cell.lock) == inputs else None

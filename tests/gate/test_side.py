@@ -1,7 +1,7 @@
 import pytest
 from gate_world import keras_of, slugs
 
-from tfrepro.stacks.stack import minor
+from tfrepro.stacks.releases import minor
 
 
 def stand_ins(document):
@@ -72,3 +72,19 @@ def test_a_user_who_has_the_fixs_package_is_clear(gate):
     assert slugs(gate.json("2.20", "2.21")) == ["board"]
     gate.write("requirements.txt", "tensorflow==2.21.0\ntensorboard==2.19.0\n")
     assert slugs(gate.json("2.20", "requirements.txt")) == []
+
+
+@pytest.mark.parametrize(
+    ("imported", "verdict"), [("import keras", "unknown"), ("from tensorflow import keras", "pass")]
+)
+def test_tf_keras_does_not_speak_for_the_standalone_keras_beside_it(gate, imported, verdict):
+    gate.add("always", lambda stack: "loud", '[[triggers]]\ncall = "<keras>.old"')
+    gate.write("train.py", f"{imported}\nkeras.old()\n")
+    standalone = "tf2.0.4-keras2.3.1-py3.7"
+    assert gate.json(standalone, "2.15", ".")["verdict"] == verdict
+    assert gate.json("2.15", standalone, ".")["verdict"] == verdict
+
+
+def test_a_break_is_still_found_from_standalone_keras(gate):
+    gate.write("train.py", "import keras\nkeras.optimizers.Adam(lr=0.5)\n")
+    assert slugs(gate.json("tf2.0.4-keras2.3.1-py3.7", "2.15", ".")) == ["lr"]

@@ -11,7 +11,7 @@ from tfrepro.catalogue.issue import Area
 from tfrepro.record.cell import Cell, judge, settle
 from tfrepro.record.results import write_cells
 from tfrepro.running.outcome import Outcome
-from tfrepro.stacks.stack import minor
+from tfrepro.stacks.releases import minor
 from tfrepro.workspace import Workspace
 
 PASSED = Outcome("passed")

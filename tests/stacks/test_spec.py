@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tfrepro.errors import BadInput
-from tfrepro.stacks.spec import parse, parse_many, read, spelling
+from tfrepro.stacks.spec import read, read_many, spelling
 from tfrepro.stacks.stack import Request, Stack
 from tfrepro.workspace import Workspace
 
@@ -14,6 +14,10 @@ WORKSPACE = Workspace()
 STACKS = WORKSPACE.stacks
 SAMPLES = Path(__file__).parents[1] / "samples" / "stack-files"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
+
+
+def parse(spec, stacks):
+    return read(spec, stacks).stack
 
 
 @pytest.mark.parametrize(
@@ -58,10 +62,10 @@ def test_a_bad_spec_is_refused_with_its_cause(spec, message):
 
 
 def test_ranges_expand_in_order_and_each_stack_comes_once():
-    found = parse_many(["2.15", "2.14..2.16"], STACKS)
+    found = [each.stack for each in read_many(["2.15", "2.14..2.16"], STACKS)]
     assert [s.request.tensorflow for s in found] == ["2.15.1", "2.14.1", "2.16.2"]
     with pytest.raises(BadInput, match="backwards"):
-        parse_many(["2.16..2.14"], STACKS)
+        [each.stack for each in read_many(["2.16..2.14"], STACKS)]
 
 
 def test_a_spelling_names_its_stack_again():

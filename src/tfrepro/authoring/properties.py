@@ -21,6 +21,28 @@ from tfrepro.workspace import Workspace
 Values = dict[str, int]
 
 
+def check(
+    measurer: Measurer, issue: Issue, stack: Stack, examples: int, seed: int
+) -> tuple[dict[str, Cell], str | None]:
+    """The cell for each set of values that was tried, and the smallest set that fails."""
+    cells: dict[str, Cell] = {}
+
+    def holds(values: Values) -> bool:
+        if _spelled(values) not in cells:
+            cells[_spelled(values)] = measure_with(measurer, issue, stack, values)
+        return cells[_spelled(values)].verdict == "affected"
+
+    # Outside Hypothesis, which would treat a stack that cannot be built as a case to shrink.
+    largest = {name: high for name, (_, high) in issue.constants.items()}
+    fallback = None if holds(largest) else largest
+    failing = counter_example(issue.constants, holds, examples, seed) or fallback
+    return cells, _spelled(failing) if failing else None
+
+
+def _spelled(values: Values) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in sorted(values.items()))
+
+
 def counter_example(
     ranges: Mapping[str, tuple[int, int]], holds: Callable[[Values], bool], examples: int, seed: int
 ) -> Values | None:

@@ -6,10 +6,9 @@ from tfrepro.bisection.hunt import Finding
 from tfrepro.bisection.oracle import Oracle, Step
 from tfrepro.bisection.search import Boundary
 from tfrepro.running.outcome import as_json
+from tfrepro.stacks.stack import PARTS
 from tfrepro.trials.table import known_in
 from tfrepro.trials.wording import summary
-
-_TITLES = {"tensorflow": "TensorFlow", "keras": "Keras", "python": "Python"}
 
 
 def as_text(finding: Finding, oracle: Oracle) -> str:
@@ -50,7 +49,7 @@ def _boundary(boundary: Boundary[str] | Boundary[str | None]) -> dict[str, objec
 
 def _blame(finding: Finding, steps: Sequence[Step]) -> Iterator[str]:
     if finding.package and (versions := finding.versions):
-        title = _TITLES.get(finding.package, finding.package)
+        title = PARTS.get(finding.package, finding.package)
         good, bad = (version or "not installed" for version in (versions.good, versions.bad))
         yield f"{title} is to blame: last good {good}, first bad {bad}."
         if finding.inseparable:

@@ -12,7 +12,7 @@ from tfrepro.bisection.releases import Way, strictly_between
 from tfrepro.bisection.search import Answer, Boundary, bisect, isolate
 from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.locking import index
-from tfrepro.stacks.stack import Stack
+from tfrepro.stacks.stack import PARTS, Stack
 from tfrepro.trials.wording import remedy, summary
 
 _NAMES_SHOWN = 4
@@ -148,6 +148,6 @@ def _name(mixer: mixes.Mixer, moved: frozenset[str]) -> str:
     """A mix, as the nearer end and what it has from the other."""
     kept = {name for group in mixer.changes for name in group} - moved
     end, other, names = ("good", "bad", moved) if len(moved) <= len(kept) else ("bad", "good", kept)
-    first = sorted(names, key=lambda name: (name not in ("python", "tensorflow", "keras"), name))
+    first = sorted(names, key=lambda name: (name not in PARTS, name))
     more = f" and {len(first) - _NAMES_SHOWN} more" if len(first) > _NAMES_SHOWN else ""
     return f"the {end} end with the {other} end's {', '.join(first[:_NAMES_SHOWN])}{more}"

@@ -4,7 +4,6 @@ import argparse
 import re
 import time
 from contextlib import closing
-from dataclasses import replace
 
 from tfrepro.bisection import account
 from tfrepro.bisection.hunt import hunt
@@ -38,7 +37,7 @@ def run(options: argparse.Namespace) -> Exit:
     ends = [read(spec, workspace.stacks) for spec in (options.good, options.bad)]
     if ends[0].versions.device != ends[1].versions.device:
         raise BadInput("one end has a GPU and the other has not; `tfrepro run` compares those")
-    job = replace(job, extras=job.extras.between(ends, workspace.stacks))
+    job = job.between(ends, workspace.stacks)
     good, bad = (job.extras.add_to(stack_to_try(end, workspace.stacks)) for end in ends)
 
     oracle = Oracle(

@@ -48,7 +48,6 @@ def _list(stacks: list[Stack], with_others: bool) -> None:
         state = "built" if store.is_built(stack.lock) else "-"
         print(f"{stack.id:{width}}  {state:5}  {stack.lock.megabytes:5} MB  {stack}")
     listed = {store.slot_of(stack.lock) for stack in stacks}
-    listed = {store.slot_of(stack.lock) for stack in stacks}
     others = [slot for slot in store.all_slots() if slots.is_built(slot) and slot not in listed]
     if with_others and others:
         print(f"and {len(others)} for pins and for stacks outside the matrix")

@@ -28,9 +28,7 @@ def run(options: argparse.Namespace) -> Exit:
     if options.format == "json":
         print_json(document(answer, workspace))
     else:
-        # The user's error may hold characters that a Windows pipe's encoding lacks.
-        encoding = sys.stdout.encoding
-        print(describe(answer, workspace).encode(encoding, "replace").decode(encoding))
+        print(describe(answer, workspace))
     if answer.matches:
         return Exit.OK
     return Exit.FINDINGS if answer.complete else Exit.COULD_NOT_TEST

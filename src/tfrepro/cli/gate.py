@@ -4,7 +4,7 @@ import argparse
 import sys
 from importlib import import_module
 
-from tfrepro.cli import gate_command
+from tfrepro.cli.job import add_job_options, job_from, progress
 from tfrepro.cli.output import add_format
 from tfrepro.errors import Exit
 from tfrepro.gate.assess import assess
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     option("--to", dest="after", required=True, metavar="STACK", help="the same, after the move")
     option("--measure", action="store_true", help="run the issues on a stack the record lacks")
     add_format(parser, "markdown", "sarif", "junit", "github")
-    gate_command.configure(parser)
+    add_job_options(parser)
     parser.epilog = "What follows -- is your own command, which is run on both stacks."
 
 
@@ -32,7 +32,9 @@ def run(options: argparse.Namespace) -> Exit:
     sides = Side(workspace, before), Side(workspace, after)
     report = assess(workspace, *sides, options.paths, measure=options.measure)
     if options.rest:
-        report.command = gate_command.compare(options, workspace, before, after)
+        from tfrepro.trials.comparison import compare  # slow to import
+
+        report.command = compare(job_from(options), before, after, workspace, progress)
     _print(report, options.format)
     return report.status
 

@@ -9,7 +9,6 @@ from tfrepro.matrix.complaints import could_not_run
 from tfrepro.matrix.plan import named_stacks, shard
 from tfrepro.matrix.session import Session
 from tfrepro.record.cell import FAULTS
-from tfrepro.report.markdown import write_report
 from tfrepro.workspace import Workspace
 
 
@@ -45,9 +44,7 @@ def run(options: argparse.Namespace) -> Exit:
     session = Session(workspace, issues, stacks, options.fresh, options.drop, options.rest)
     session.measure()
     if writing:
-        session.confirm_edges()
-        session.write(forget_removed_issues=not options.issue and not options.rest)
-        write_report(Workspace(workspace.root))
+        session.record(forget_removed_issues=not options.issue and not options.rest)
     _print_summary(session, writing)
 
     cells = session.cells.values()

@@ -2,12 +2,11 @@
 
 import argparse
 
-from tfrepro.authoring.properties import Values, affected_stack, counter_example, measure_with
+from tfrepro.authoring.properties import affected_stack, check
 from tfrepro.catalogue.issue import Issue
 from tfrepro.environments import host
 from tfrepro.errors import BadInput, CouldNotTest, Exit, overall
 from tfrepro.matrix.measure import Measurer
-from tfrepro.record.cell import Cell
 from tfrepro.running.runner import Runner
 from tfrepro.stacks.stack import Stack
 from tfrepro.workspace import Workspace
@@ -40,24 +39,11 @@ def run(options: argparse.Namespace) -> Exit:
 
 
 def _check(measurer: Measurer, issue: Issue, stack: Stack, options: argparse.Namespace) -> Exit:
-    cells: dict[str, Cell] = {}
-
-    def spelled(values: Values) -> str:
-        return ", ".join(f"{name} = {value}" for name, value in sorted(values.items()))
-
-    def holds(values: Values) -> bool:
-        if spelled(values) not in cells:
-            cells[spelled(values)] = measure_with(measurer, issue, stack, values)
-        return cells[spelled(values)].verdict == "affected"
-
-    # Outside Hypothesis, which would treat a stack that cannot be built as a case to shrink.
-    largest = {name: high for name, (_, high) in issue.constants.items()}
-    fallback = None if holds(largest) else largest
-    failing = counter_example(issue.constants, holds, options.examples, options.seed) or fallback
+    cells, failing = check(measurer, issue, stack, options.examples, options.seed)
     if failing is None:
         print(f"{issue.slug}: holds for {len(cells)} sets of values on {stack.id}")
         return Exit.OK
-    cell = cells[spelled(failing)]
-    print(f"{issue.slug}: {cell.verdict} on {stack.id} with {spelled(failing)}")
+    cell = cells[failing]
+    print(f"{issue.slug}: {cell.verdict} on {stack.id} with {failing}")
     print(*(f"  {name}.py: {outcome}" for name, outcome in cell.outcomes.items()), sep="\n")
     return Exit.FINDINGS

@@ -6,8 +6,8 @@ from tfrepro.cli.job import add_job_options, job_from, progress
 from tfrepro.cli.output import add_format, print_json
 from tfrepro.errors import Exit
 from tfrepro.running.outcome import as_json
+from tfrepro.stacks.spec import read_many
 from tfrepro.trials import table
-from tfrepro.trials.locks import read_all
 from tfrepro.trials.results import Result, run_on
 from tfrepro.workspace import Workspace
 
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Exit:
     workspace = Workspace(options.catalogue)
     job = job_from(options)
-    results = run_on(job, read_all(options.on, workspace.stacks), workspace.stacks, progress)
+    results = run_on(job, read_many(options.on, workspace.stacks), workspace.stacks, progress)
     if options.format == "json":
         print_json({"results": [_document(result, workspace) for result in results]})
     elif options.format == "markdown":

@@ -6,7 +6,7 @@ import msgspec
 
 from tfrepro.cli.output import add_format, print_json
 from tfrepro.errors import Exit
-from tfrepro.report.terminal import field
+from tfrepro.prose import field
 from tfrepro.stacks.reading import Reading
 from tfrepro.stacks.spec import read
 from tfrepro.stacks.stack import Stack

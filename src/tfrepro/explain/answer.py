@@ -2,8 +2,9 @@
 
 from tfrepro.explain.lookup import Answer
 from tfrepro.explain.match import REASONS, Fit, Match
+from tfrepro.prose import field
 from tfrepro.record.profile import Profile
-from tfrepro.report.terminal import describe_remedy, field, headline
+from tfrepro.report.terminal import describe_remedy, headline
 from tfrepro.workspace import Workspace
 
 _INCOMPLETE = "So much of this log resembles known errors that not all of it was compared."

@@ -28,6 +28,7 @@ _SECTIONS: dict[Change, Section] = {
     "fixed": "fixed",
 }
 _BLOCKING = ("findings", "unknown")
+_OTHER_KERAS = "it was measured with only one of tf.keras and standalone Keras, and not with yours"
 
 _Entry = tuple[Section, Item, str]
 """With the reason for which it is accepted, if it is."""
@@ -145,6 +146,11 @@ class _Judge:
         old, new = self._before.evidence(issue, route), self._after.evidence(issue, route)
         if self._before.stack.id == self._after.stack.id and old.standing == new.standing:
             return None  # whatever is not known of it, nothing moves
+        # A pass on the source is not doubted: the user's code is taken to work there.
+        if old.standing.state == "bites" and self._before.measured_other_keras(issue, route):
+            old = old.doubted(_OTHER_KERAS)
+        if new.cell and new.cell.measured and self._after.measured_other_keras(issue, route):
+            new = new.doubted(_OTHER_KERAS)
         change = changes.compare(old.standing, new.standing)
         # Where a repro's pins have no wheel, nobody has those packages either.
         if change not in _SECTIONS or (change == "inexpressible" and issue.scripts["repro"].pins):

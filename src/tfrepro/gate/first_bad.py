@@ -7,21 +7,21 @@ from tfrepro.record.cell import Cell
 from tfrepro.record.changes import standing
 from tfrepro.record.ranges import Row
 from tfrepro.stacks.lines import Line
-from tfrepro.stacks.stack import Stack, minor
+from tfrepro.stacks.stack import Stack
 
 
 def first_bad(
     lines: Sequence[Line], row: Row, before: Stack, after: Stack, is_bad: Callable[[Cell], bool]
 ) -> str:
     """Such as `TensorFlow 2.11` or `Keras 3.5`; empty if no line of releases shows the edge."""
-    by_axis = {line.axis: line for line in lines}
+    by_axis: dict[str, Line] = {line.axis: line for line in lines}
     ways = [("tensorflow", "tensorflow"), ("keras", "keras")]
     if before.flavour == after.flavour == "keras3":
         ways.reverse()
     if after.flavour in ("tf-keras", "standalone"):
         ways.insert(0, (after.flavour, "keras"))
     for axis, name in ways:
-        line = next((each for key, each in by_axis.items() if key == axis), None)
+        line = by_axis.get(axis)
         if line is None or (axis == "keras" and after.flavour != "keras3"):
             continue
         way_back = _between(line.stacks, name, after, before)
@@ -36,9 +36,6 @@ def first_bad(
 
 
 def _between(stacks: Sequence[Stack], name: str, first: Stack, last: Stack) -> list[Stack]:
-    def release(stack: Stack) -> tuple[int, ...]:
-        return minor(stack.version_of(name) or "0")
-
-    low, high = sorted(map(release, (first, last)))
-    within = [stack for stack in stacks if low <= release(stack) <= high]
-    return within if release(first) == low else within[::-1]
+    start, end = first.release_of(name), last.release_of(name)
+    within = [s for s in stacks if min(start, end) <= s.release_of(name) <= max(start, end)]
+    return within if start <= end else within[::-1]

@@ -8,7 +8,7 @@ import msgspec
 from tfrepro.catalogue.issue import Issue
 from tfrepro.environments import host
 from tfrepro.gate.side import Side, evidence_of
-from tfrepro.locking.smoke import stack_for
+from tfrepro.locking.remembered import stack_for
 from tfrepro.matrix.measure import Measurer
 from tfrepro.running.runner import Runner
 from tfrepro.stacks.stack import Stack

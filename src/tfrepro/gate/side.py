@@ -30,6 +30,9 @@ class Evidence(NamedTuple):
     why: str = ""
     """What is missing, where the standing is unknown or dormant."""
 
+    def doubted(self, why: str) -> "Evidence":
+        return self._replace(standing=_UNKNOWN, why=why)
+
 
 class Side:
     def __init__(self, workspace: Workspace, reading: Reading) -> None:
@@ -47,12 +50,8 @@ class Side:
         if isinstance(wanted, Stack):
             return wanted
         base = nearest_release(wanted.tensorflow, self._workspace.stacks).lock
-        named = {
-            "tensorflow": wanted.tensorflow,
-            "keras": wanted.keras,
-            "tf-keras": wanted.tf_keras,
-        }
-        pins = [Pin(name, version) for name, version in named.items() if version]
+        named = {"tensorflow": wanted.tensorflow, **wanted.keras_pins}
+        pins = [Pin(name, version) for name, version in named.items()]
         lock = base.with_pins([*pins, *map(Pin.parse, wanted.pins)])
         return Stack(wanted, replace(lock, python=versions.python, keras=versions.keras))
 
@@ -84,9 +83,16 @@ class Side:
         found = [self._on(issue, stack) for stack in self.recorded]
         if len({each.standing for each in found if each.standing.state != "inexpressible"}) > 1:
             labels = (f"{e.cell.label if e.cell else 'not run'} on {e.stack.id}" for e in found)
-            why = f"the stand-ins disagree: {', '.join(labels)}"
-            return found[0]._replace(standing=_UNKNOWN, why=why)
+            return found[0].doubted(f"the stand-ins disagree: {', '.join(labels)}")
         return min(found, key=lambda each: each.standing.state == "inexpressible")
+
+    def measured_other_keras(self, issue: Issue, route: str) -> bool:
+        """Whether the repro and the user's code each take another of this stack's two Kerases."""
+        stack = self.stack
+        has_two = stack.flavour == "standalone" and stack.release_of("tensorflow") >= (1, 4)
+        if not has_two or "keras" not in issue.text("repro"):
+            return False
+        return _imports_keras_itself(issue) == (route == "tensorflow.keras")
 
     @cached_property
     def _by_route(self) -> dict[str, "Side"]:
@@ -114,14 +120,14 @@ class Side:
         return any(cell.measured for cell in self._workspace.cells(stack).values())
 
     def _on(self, issue: Issue, stack: Stack) -> Evidence:
-        cell = self._workspace.cells(stack).get(issue.slug)
+        cell = self._workspace.current_cell(issue, stack)
         if not issue.applies_to(self.stack):
             return Evidence(Standing("inexpressible"), stack, cell)
         if not issue.applies_to(stack):
             alone = stack is self.recorded[0] and not any(map(issue.applies_to, self.recorded))
             state = _UNKNOWN if alone else Standing("inexpressible")
             return Evidence(state, stack, cell, f"it cannot be expressed on {stack.id}")
-        if cell is None or not self._workspace.is_current(issue, stack):
+        if cell is None:
             return Evidence(_UNKNOWN, stack, None, f"it has not been run on {stack.id}")
         if not cell.symptom:
             return evidence_of(cell, stack)

@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 
 from packaging.version import Version
 
-from tfrepro.stacks.stack import Stack, minor
-
-_LABELS = {"tensorflow": "TensorFlow", "keras": "Keras", "python": "Python"}
+from tfrepro.stacks.stack import PARTS, Stack
 
 
 def stand_ins(wanted: Stack, stacks: Sequence[Stack], ran: Callable[[Stack], bool]) -> list[Stack]:
@@ -33,8 +31,8 @@ def gaps(wanted: Stack, chosen: Sequence[Stack]) -> list[str]:
     """What no stand-in shares with the stack, and so cannot vouch for."""
     found = [
         f"{label} {wanted.version_of(name)}"
-        for name, label in _LABELS.items()
-        if name != "python" and all(_release(wanted, name) != _release(s, name) for s in chosen)
+        for name, label in PARTS.items()
+        if name != "python" and all(wanted.release_of(name) != s.release_of(name) for s in chosen)
     ]
     on_its_device = any(stack.request.device == wanted.request.device for stack in chosen)
     return found if on_its_device else [*found, f"run on a {wanted.request.device.upper()}"]
@@ -44,10 +42,10 @@ def differences(wanted: Stack, stack: Stack) -> list[str]:
     """Such as `Keras 3.6.0, not 3.10.0`."""
     packages = [pin.partition("==")[0] for pin in wanted.request.pins]
     found = []
-    for name in (*_LABELS, *packages):
+    for name in (*PARTS, *packages):
         own, other = wanted.version_of(name), stack.version_of(name)
         if own != other and not (name == "python" and f"{other}.".startswith(f"{own}.")):
-            label = _LABELS.get(name, name)
+            label = PARTS.get(name, name)
             found.append(f"{label} {other}, not {own}" if other else f"no {label}")
     if wanted.flavour != stack.flavour:
         found.append(f"its Keras is {stack.flavour}, not {wanted.flavour}")
@@ -56,12 +54,8 @@ def differences(wanted: Stack, stack: Stack) -> list[str]:
     return found
 
 
-def _release(stack: Stack, name: str) -> tuple[int, ...]:
-    return minor(stack.version_of(name) or "0")
-
-
 def _axes(wanted: Stack, stack: Stack) -> frozenset[str]:
-    axes = {name for name in _LABELS if _release(wanted, name) != _release(stack, name)}
+    axes = {name for name in PARTS if wanted.release_of(name) != stack.release_of(name)}
     if wanted.flavour != stack.flavour:
         axes.add("keras")
     elif wanted.flavour == "bundled" and "tensorflow" in axes:
@@ -78,4 +72,4 @@ def _distance(wanted: Stack, stack: Stack) -> tuple[object, ...]:
         return abs(10_000 * major + 100 * minor + one.micro - other.micro)
 
     extras = sum(pin.partition("==")[0] not in wanted.lock.pins for pin in stack.request.pins)
-    return len(_axes(wanted, stack)), extras, *map(apart, _LABELS), stack.axis != "tensorflow"
+    return len(_axes(wanted, stack)), extras, *map(apart, PARTS), stack.axis != "tensorflow"

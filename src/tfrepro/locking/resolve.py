@@ -12,8 +12,9 @@ from tfrepro.environments import interpreters
 from tfrepro.environments.installers import PIP_ONLY_PYTHONS, uv
 from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.locking import index
-from tfrepro.stacks.lock import Lock, Pin, python_minor_of
-from tfrepro.stacks.stack import Request, minor
+from tfrepro.stacks.lock import Lock, Pin
+from tfrepro.stacks.releases import minor, minor_name
+from tfrepro.stacks.stack import Request
 
 _STAND_IN_PYTHON = "3.6.15"
 """Resolves for the Pythons that uv refuses."""
@@ -28,7 +29,7 @@ def resolve(
     constraints: Iterable[str] = (),
 ) -> Lock:
     """Lock requirements for a full Python version. Without a date, as the index stands now."""
-    python_minor = python_minor_of(python)
+    python_minor = minor_name(python)
     resolver = _STAND_IN_PYTHON if python_minor in PIP_ONLY_PYTHONS else python
     options = ["--generate-hashes", "--no-header", "--no-annotate"]
     if as_of:
@@ -79,7 +80,7 @@ def resolve_request(request: Request, as_of: date | None) -> Lock:
 
 def release_date(request: Request) -> date:
     """The day on which the last of the request's named releases became installable."""
-    python = python_minor_of(request.python)
+    python = minor_name(request.python)
     days = []
     for name, version in _named_releases(request).items():
         files = index.files_of(name, version, python)
@@ -93,20 +94,15 @@ def release_date(request: Request) -> date:
 
 
 def _named_releases(request: Request) -> dict[str, str]:
-    named = {
-        _distribution(request): request.tensorflow,
-        "keras": request.keras,
-        "tf-keras": request.tf_keras,
-    }
     pins = {pin.name: pin.version for pin in map(Pin.parse, request.pins)}
-    return {name: version for name, version in named.items() if version} | pins
+    return {_distribution(request): request.tensorflow, **request.keras_pins, **pins}
 
 
 def _distribution(request: Request) -> str:
     """tensorflow-cpu is less than half the download, where it exists."""
     if request.device == "gpu":
         return "tensorflow"
-    python = python_minor_of(request.python)
+    python = minor_name(request.python)
     has_cpu_wheel = index.files_of("tensorflow-cpu", request.tensorflow, python)
     return "tensorflow-cpu" if has_cpu_wheel else "tensorflow"
 

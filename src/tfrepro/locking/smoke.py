@@ -7,14 +7,13 @@ import msgspec
 
 from tfrepro.environments import store
 from tfrepro.environments.installers import PIP_ONLY_PYTHONS, pip
-from tfrepro.errors import BadInput, CouldNotTest
+from tfrepro.errors import CouldNotTest
 from tfrepro.locking.resolve import release_date, resolve_request
 from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.runner import Runner
 from tfrepro.running.server import guest_script
-from tfrepro.stacks.lock import Lock, read_lock
+from tfrepro.stacks.lock import Lock
 from tfrepro.stacks.stack import Request, Stack
-from tfrepro.storage import cache, fingerprint, write_atomically
 
 _DAYS_AFTER_RELEASE = (14, 1)
 """Two weeks let a release's companions appear. If one of them breaks it, the next day is tried."""
@@ -57,16 +56,3 @@ def smoke_test(stack: Stack) -> Lock:
             raise SmokeFailed(lock, run.outcome)
         keras = run.output.rpartition("keras-version ")[2].split()[0]
         return replace(lock, keras=keras, megabytes=store.megabytes(prefix))
-
-
-def stack_for(wanted: Stack | Request) -> Stack:
-    """A stack as it is, or a request outside the matrix, locked once and then remembered."""
-    if isinstance(wanted, Stack):
-        return wanted
-    path = cache("locks") / f"{wanted.id}-{fingerprint(repr(wanted))}.txt"
-    try:
-        return Stack(wanted, read_lock(path))
-    except (FileNotFoundError, BadInput):
-        lock = lock_request(wanted)
-        write_atomically(path, str(lock))
-        return Stack(wanted, lock)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import msgspec
 
 from tfrepro.errors import BadInput
+from tfrepro.locking.remembered import stack_for
 from tfrepro.stacks.lock import parse_lock
-from tfrepro.stacks.spec import parse_many
+from tfrepro.stacks.spec import read_many
 from tfrepro.stacks.stack import Request, Stack
 from tfrepro.workspace import Workspace
 
@@ -41,13 +42,8 @@ def dereference(workspace: Workspace, stack: str | Outsider) -> Stack:
 
 def named_stacks(workspace: Workspace, specs: Sequence[str], every: bool) -> list[Stack]:
     """The stacks of `--on` and `--all`, with any that are outside the matrix locked."""
-    named = []
-    for wanted in parse_many(specs, workspace.stacks):
-        if isinstance(wanted, Request):
-            from tfrepro.locking.smoke import stack_for  # slow to import, and seldom needed
-
-            wanted = stack_for(wanted)
-        named.append(wanted)
+    wanted = {each.stack.id: each.stack for each in read_many(specs, workspace.stacks)}
+    named = list(map(stack_for, wanted.values()))
     return [*workspace.stacks, *(s for s in named if not s.axis)] if every else named
 
 

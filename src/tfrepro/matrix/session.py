@@ -19,6 +19,7 @@ from tfrepro.matrix.progress import progress
 from tfrepro.record import ranges
 from tfrepro.record.cell import Cell
 from tfrepro.record.results import read_cells, replaces, write_cells
+from tfrepro.report.markdown import write_report
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import fingerprint
 from tfrepro.workspace import Workspace
@@ -41,13 +42,6 @@ class Session:
         places = [(stack.id, issue.slug) for stack in self.stacks for issue in self.issues]
         self._measure(places, confirm=False)
 
-    def confirm_edges(self) -> None:
-        """Rerun in fresh processes the cells on either side of each new edge of a range."""
-        done: set[Place] = set()
-        while not self.fresh and (places := sorted(self._new_edges() - done)):
-            self._measure(places, confirm=True)
-            done.update(places)
-
     def differences(self) -> dict[Place, Cell]:
         """The cells that belong in the record and are not yet there."""
         stacks = self.workspace.stacks_by_id
@@ -61,7 +55,20 @@ class Session:
             and replaces(cell, self.workspace.cells(stack).get(issue.slug))
         }
 
-    def write(self, *, forget_removed_issues: bool) -> None:
+    def record(self, *, forget_removed_issues: bool = False) -> None:
+        """Bring the record, and REPORT.md, up to date with what was measured."""
+        self._confirm_edges()
+        self._write(forget_removed_issues)
+        write_report(Workspace(self.workspace.root))
+
+    def _confirm_edges(self) -> None:
+        """Rerun in fresh processes the cells on either side of each new edge of a range."""
+        done: set[Place] = set()
+        while not self.fresh and (places := sorted(self._new_edges() - done)):
+            self._measure(places, confirm=True)
+            done.update(places)
+
+    def _write(self, forget_removed_issues: bool) -> None:
         workspace, differences = self.workspace, self.differences()
         # Another run may have written since this one began, so merge into what is there now.
         with slots.guard(f"record-{fingerprint(str(workspace.results))}"):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from tfrepro.models.check import Check, Verdict
 from tfrepro.models.probe import Attempt, Settings
 from tfrepro.models.saved import TITLES
+from tfrepro.prose import columns
 from tfrepro.running.outcome import as_json
 from tfrepro.trials.failures import known_slugs
-from tfrepro.trials.wording import columns
 from tfrepro.workspace import Workspace
 
 _VERDICTS: dict[Verdict, str] = {

@@ -14,7 +14,8 @@ from tfrepro.models.probe import Attempt, Prediction, Probe, Settings, Survey
 from tfrepro.models.routes import Route, routes_on
 from tfrepro.running.outcome import Outcome
 from tfrepro.running.runner import Runner
-from tfrepro.stacks.stack import Stack, minor_name
+from tfrepro.stacks.releases import minor_name
+from tfrepro.stacks.stack import Stack
 from tfrepro.trials.extras import Extras
 from tfrepro.trials.results import Progress
 from tfrepro.trials.wording import describe, remedy

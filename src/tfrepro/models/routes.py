@@ -9,7 +9,8 @@ from typing import Literal
 
 from tfrepro.models.saved import Saved
 from tfrepro.running.outcome import Outcome
-from tfrepro.stacks.stack import Stack, minor
+from tfrepro.stacks.releases import minor
+from tfrepro.stacks.stack import Stack
 
 Kind = Literal["plain", "no-compile", "renamed", "drop-keys", "tfsm-layer", "signature"]
 
@@ -127,7 +128,7 @@ class Route:
         return [], [keep, 'model = loaded.signatures["serving_default"]']
 
     def _load(self, source: str) -> str:
-        has_safe_mode = minor(self.stack.version_of("keras") or "0") >= (2, 12)
+        has_safe_mode = self.stack.release_of("keras") >= (2, 12)
         wanted = {
             "compile=False": self.kind != "plain",
             "custom_objects=custom_objects": self.loading.objects,

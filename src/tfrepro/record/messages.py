@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from tfrepro.running.outcome import Link, Outcome
+from tfrepro.running.outcome import Outcome
 
 _HEAD, _TAIL = 700, 700
 _CRASH_LINES = 4
@@ -31,13 +31,11 @@ _LOG_NOISE = re.compile(r"([IW] |WARNING|INFO|To enable the following|\*\*\* |@ 
 
 
 def tidy(outcome: Outcome) -> Outcome:
-    message = outcome.message
     if outcome.status == "crashed":
-        lines = [line.strip() for line in _rewrite(message).splitlines()]
+        lines = [line.strip() for line in _rewrite(outcome.message).splitlines()]
         said = [line for line in lines if line and not _LOG_NOISE.match(line)]
-        message = "\n".join(said[-_CRASH_LINES:])
-    chain = tuple(Link(link.type, _condense(link.message)) for link in outcome.chain)
-    return msgspec.structs.replace(outcome, message=_condense(message), chain=chain)
+        outcome = msgspec.structs.replace(outcome, message="\n".join(said[-_CRASH_LINES:]))
+    return outcome.reworded(_condense)
 
 
 def _rewrite(message: str) -> str:

@@ -4,10 +4,10 @@ import json
 from itertools import product
 from typing import get_args, get_type_hints
 
+from tfrepro.prose import html_prose, plain
 from tfrepro.record.changes import BREAKS, Standing, compare
 from tfrepro.record.profile import Profile
 from tfrepro.report.digest import KINDS, Digest, pinned, sightings
-from tfrepro.report.prose import html_prose, plain
 
 _SEARCHED_CHARACTERS = 400
 

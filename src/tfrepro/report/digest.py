@@ -13,7 +13,8 @@ from tfrepro.record.changes import Change, Standing, compare, standing_on
 from tfrepro.record.profile import Profile
 from tfrepro.report.bars import LOOKS, Look, Ruler, look, ruler
 from tfrepro.stacks.lines import release_stack
-from tfrepro.stacks.stack import Stack, minor_name
+from tfrepro.stacks.releases import minor_name
+from tfrepro.stacks.stack import Stack
 from tfrepro.workspace import Workspace
 
 KINDS: dict[Kind, str] = {
@@ -69,14 +70,13 @@ class Digest:
 
     @cached_property
     def standings(self) -> dict[str, dict[str, Standing]]:
-        """By slug, and then by stack id. As in the gate, a cell that is out of date is unknown."""
+        """By slug, and then by stack id."""
 
         def standing(profile: Profile, stack: Stack) -> Standing:
             issue = profile.issue
             if not issue.applies_to(stack):
                 return Standing("inexpressible")
-            current = self.workspace.is_current(issue, stack)
-            return standing_on(issue, stack, profile.row[stack.id] if current else None)
+            return standing_on(issue, stack, self.workspace.current_cell(issue, stack))
 
         return {p.issue.slug: {s.id: standing(p, s) for s in self.stacks} for p in self.profiles}
 
@@ -143,11 +143,11 @@ class Digest:
     @cached_property
     def outdated(self) -> list[Issue]:
         """The issues that have a cell from before their scripts or a lock last changed."""
-        stacks, is_current = self.workspace.stacks_by_id, self.workspace.is_current
+        stacks, current = self.workspace.stacks_by_id, self.workspace.current_cell
         return [
             p.issue
             for p in self.profiles
-            if any(c.measured and not is_current(p.issue, stacks[id]) for id, c in p.row.items())
+            if any(c.measured and not current(p.issue, stacks[id]) for id, c in p.row.items())
         ]
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tfrepro.catalogue.issue import Issue
+from tfrepro.prose import markdown_code, markdown_prose, markdown_text, shortened
 from tfrepro.record.changes import TITLES, Change
 from tfrepro.record.profile import Profile
 from tfrepro.report.digest import KINDS, Digest, pinned
-from tfrepro.report.prose import markdown_code, markdown_prose, markdown_text, shortened
 from tfrepro.report.svg import grid_svg
 from tfrepro.storage import write_atomically
 from tfrepro.workspace import Workspace

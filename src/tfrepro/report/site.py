@@ -9,6 +9,7 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from tfrepro.prose import html_prose, plain, shortened
 from tfrepro.record import ranges
 from tfrepro.record.cell import FAULTS, Cell
 from tfrepro.record.changes import TITLES
@@ -17,7 +18,6 @@ from tfrepro.report.bars import Ruler, look
 from tfrepro.report.browser_data import search_script, upgrade_script
 from tfrepro.report.digest import KINDS, Digest, pinned, sightings
 from tfrepro.report.export import record_json
-from tfrepro.report.prose import html_prose, plain, shortened
 from tfrepro.report.templating import templates
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import fingerprint

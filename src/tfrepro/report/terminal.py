@@ -3,10 +3,10 @@
 import textwrap
 
 from tfrepro.catalogue.issue import Issue
+from tfrepro.prose import field
 from tfrepro.record import ranges
 from tfrepro.record.profile import Profile
 
-_WIDTH = 100
 _MESSAGE_CHARACTERS = 400
 
 
@@ -43,14 +43,3 @@ def describe_remedy(profile: Profile) -> str:
 
 def _where(profile: Profile, verdict: str) -> str:
     return ranges.describe(profile.lines, profile.row, lambda cell: cell.verdict == verdict)
-
-
-def field(label: str, text: str) -> str:
-    return textwrap.fill(
-        " ".join(text.split()),
-        _WIDTH,
-        initial_indent=label.ljust(10),
-        subsequent_indent=" " * 10,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

@@ -1,5 +1,6 @@
 """What one script did, and the limits that it ran under."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 import msgspec
@@ -35,6 +36,11 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def links(self) -> tuple[Link, ...]:
         return (Link(self.type, self.message), *self.chain)
+
+    def reworded(self, change: Callable[[str], str]) -> "Outcome":
+        """With every message changed, those of the chain too."""
+        chain = tuple(Link(link.type, change(link.message)) for link in self.chain)
+        return msgspec.structs.replace(self, message=change(self.message), chain=chain)
 
     def __str__(self) -> str:
         label = self.type if self.status == "raised" else f"{self.status} {self.type}".strip()

@@ -4,24 +4,21 @@ import os
 import re
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
-import msgspec
-from filelock import Timeout
-
-from tfrepro.environments import host, slots, store
+from tfrepro.environments import host, store
 from tfrepro.errors import CouldNotTest
+from tfrepro.running.cards import free_card
 from tfrepro.running.ending import outcome_of
-from tfrepro.running.outcome import Limits, Link, Outcome
+from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.preload import modules_to_preload
 from tfrepro.running.server import Server, ServerDied, guest_script
 from tfrepro.stacks.stack import Stack
-from tfrepro.storage import fingerprint
 
 NO_GPU = "no GPU"
 
@@ -148,7 +145,7 @@ class Runner:
         if not host.gpus():
             raise CouldNotTest(NO_GPU)
         python = self.python(stack)
-        with _free_card() as card:
+        with free_card() as card:
             variables = {"CUDA_VISIBLE_DEVICES": card}
             if (python, card) not in self._gpu_probes:
                 with _temporary_folder() as folder:
@@ -242,21 +239,6 @@ def _temporary_folder() -> Iterator[Path]:
         yield Path(name).resolve()
 
 
-@contextmanager
-def _free_card() -> Iterator[str]:
-    while True:
-        for card in host.gpus():
-            guard = slots.guard(f"gpu-{fingerprint(card)}")
-            try:
-                held = guard.acquire(blocking=False)
-            except Timeout:
-                continue
-            with held:
-                yield card
-            return
-        time.sleep(0.1)
-
-
 def _capped_tail(log: Path, cap: int) -> str:
     with log.open("r+b") as stream:
         size = min(stream.seek(0, os.SEEK_END), cap)
@@ -270,8 +252,4 @@ def _without_places(outcome: Outcome, places: Mapping[Path, str]) -> Outcome:
     names = {str(form): name for path, name in places.items() for form in (path, path.resolve())}
     names.pop("/", None)
     pattern = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
-    first, *chain = (
-        Link(link.type, pattern.sub(lambda found: names[found[0]], link.message))
-        for link in outcome.links
-    )
-    return msgspec.structs.replace(outcome, message=first.message, chain=tuple(chain))
+    return outcome.reworded(partial(pattern.sub, lambda found: names[found[0]]))

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from packaging.version import Version
 
-from tfrepro.stacks.stack import Axis, Stack, minor, minor_name
+from tfrepro.stacks.releases import minor, minor_name
+from tfrepro.stacks.stack import Axis, Stack
 
 TITLES: dict[Axis, str] = {
     "tensorflow": "TensorFlow",

@@ -8,16 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tfrepro.errors import BadInput
+from tfrepro.stacks.releases import minor_name
 from tfrepro.storage import fingerprint
 
 TENSORFLOW_DISTRIBUTIONS = ("tensorflow", "tensorflow-cpu", "tf-nightly", "tf-nightly-cpu")
 
 _NOTE = re.compile(r"# ([a-z-]+): (\S+)")
-
-
-def python_minor_of(version: str) -> str:
-    """`3.11` for `3.11.4`."""
-    return ".".join(version.split(".")[:2])
 
 
 class Pin(NamedTuple):
@@ -60,7 +56,7 @@ class Lock:
 
     @property
     def python_minor(self) -> str:
-        return python_minor_of(self.python)
+        return minor_name(self.python)
 
     @property
     def tensorflow(self) -> Pin:
@@ -93,6 +89,7 @@ def parse_lock(text: str) -> Lock:
     pins = {pin.name: pin for pin in parsed}
     if pins.keys().isdisjoint(TENSORFLOW_DISTRIBUTIONS):
         raise ValueError("the lock has no TensorFlow")
+    minor_name(notes["python"])  # refuses what is no version
     size = int(notes["megabytes"])
     return Lock(notes["python"], pins, notes.get("as-of", ""), notes.get("keras", ""), size)
 

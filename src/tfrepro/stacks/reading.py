@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tfrepro.stacks.stack import Request, Stack, Versions, minor
+from tfrepro.stacks.releases import minor
+from tfrepro.stacks.stack import Request, Stack, Versions
 
 TENSORFLOW_BUILDS = frozenset(
     {
@@ -15,9 +16,11 @@ TENSORFLOW_BUILDS = frozenset(
     }
 )
 """The names under which users install TensorFlow itself."""
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+"""What the folder of a virtual or a conda environment holds."""
 
 
-class Line(NamedTuple):
+class FileLine(NamedTuple):
     path: str
     number: int
     """From 1. It is 0 where there is no line: a package's folder, or the command line."""
@@ -36,7 +39,7 @@ class Reading:
     """The stack's pins, and every other exact pin of a package that comes from an index."""
     assumed: Mapping[str, str] = field(default_factory=dict)
     """The versions, of `python` and `keras`, that the spec left open."""
-    lines: tuple[Line, ...] = ()
+    lines: tuple[FileLine, ...] = ()
     notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:

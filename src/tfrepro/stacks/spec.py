@@ -11,7 +11,13 @@ from packaging.version import InvalidVersion, Version
 
 from tfrepro.errors import BadInput, suggestion
 from tfrepro.stacks.lines import release_stack
-from tfrepro.stacks.reading import TENSORFLOW_BUILDS, Line, Reading, nearest_release, versions_of
+from tfrepro.stacks.reading import (
+    TENSORFLOW_BUILDS,
+    FileLine,
+    Reading,
+    nearest_release,
+    versions_of,
+)
 from tfrepro.stacks.stack import Device, Request, Stack, usual_python
 
 _MINOR = re.compile(r"\d+\.\d+")
@@ -22,23 +28,18 @@ _BEFORE_A_PIN = re.compile(r",\s*(?=[\w.\[\]-]+\s*==)")
 _FILE_NAME = re.compile(r"[/\\]|\.(txt|in|lock|toml|ya?ml|json)$|^Pipfile$|venv$")
 
 
-def parse_many(specs: Iterable[str], stacks: Sequence[Stack]) -> list[Stack | Request]:
+def read_many(specs: Iterable[str], stacks: Sequence[Stack]) -> list[Reading]:
     """Each stack once, in the order given. A spec may also be a range, `2.10..2.22`."""
-    found: dict[str, Stack | Request] = {}
+    names = []
     for spec in specs:
         span = _RANGE.fullmatch(spec.strip())
-        wanted = _range(span[1], span[2], stacks) if span else [parse(spec, stacks)]
-        found |= {each.id: each for each in wanted}
-    return list(found.values())
-
-
-def parse(spec: str, stacks: Sequence[Stack]) -> Stack | Request:
-    """One of the matrix's stacks where the spec names one, or else a request to be locked."""
-    return read(spec, stacks).stack
+        names += [stack.id for stack in _range(span[1], span[2], stacks)] if span else [spec]
+    readings = (read(name, stacks) for name in names)
+    return list({(each.stack.id, *each.pins.items()): each for each in readings}.values())
 
 
 def read(spec: str, stacks: Sequence[Stack]) -> Reading:
-    """Like `parse`, with the lines that said so and what was assumed."""
+    """Its `stack` is the matrix's where the spec names one, or else a request to be locked."""
     spec = spec.strip()
     by_id = {stack.id: stack for stack in stacks}
     if spec in by_id or _MINOR.fullmatch(spec):
@@ -71,7 +72,7 @@ def _read_file(path: Path, overrides: str, stacks: Sequence[Stack]) -> Reading:
 
     versions, device = _pins(overrides)
     forced = [
-        Demand(name, f"=={version}", Line("command line", 0, f"{name}=={version}"))
+        Demand(name, f"=={version}", FileLine("command line", 0, f"{name}=={version}"))
         for name, version in versions.items()
     ]
     choice = choose(str(path), read_demands(path), forced, stacks)
@@ -141,13 +142,13 @@ def _release(version: str, stacks: Sequence[Stack]) -> Stack:
     )
 
 
-def _range(first: str | None, last: str | None, stacks: Sequence[Stack]) -> list[Stack | Request]:
+def _range(first: str | None, last: str | None, stacks: Sequence[Stack]) -> list[Stack]:
     releases = [stack for stack in stacks if stack.axis == "tensorflow"]
     start = releases.index(_release(first, stacks)) if first else 0
     end = releases.index(_release(last, stacks)) if last else len(releases) - 1
     if start > end:
         raise BadInput(f"the range {first}..{last} runs backwards")
-    return [*releases[start : end + 1]]
+    return releases[start : end + 1]
 
 
 def _pins(spec: str) -> tuple[dict[str, str], Device]:
@@ -174,10 +175,7 @@ def _checked(name: str, version: str) -> str:
 
 def _satisfies(stack: Stack, request: Request) -> bool:
     own = stack.request
-    packages = dict(pin.split("==") for pin in request.pins) | {
-        "keras": request.keras,
-        "tf-keras": request.tf_keras,
-    }
+    packages = dict(pin.split("==") for pin in request.pins) | request.keras_pins
     pins = stack.lock.pins
     return (
         Version(own.tensorflow) == Version(request.tensorflow)
@@ -189,7 +187,6 @@ def _satisfies(stack: Stack, request: Request) -> bool:
         and all(
             name in pins and Version(pins[name].version) == Version(version)
             for name, version in packages.items()
-            if version
         )
     )
 
@@ -200,6 +197,6 @@ def spelling(stack: Stack) -> str:
         return stack.id
     request = stack.request
     name = "tensorflow[and-cuda]" if request.device == "gpu" else "tensorflow"
-    named = {name: request.tensorflow, "keras": request.keras, "tf-keras": request.tf_keras}
-    pins = [f"{name}=={version}" for name, version in named.items() if version]
+    named = {name: request.tensorflow, **request.keras_pins}
+    pins = [f"{name}=={version}" for name, version in named.items()]
     return ",".join([*pins, *request.pins, f"python=={request.python}"])

@@ -1,32 +1,25 @@
 """A request says what is wanted; a stack is a request with the lock that answers it."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 import msgspec
-from packaging.version import Version
 
 from tfrepro.stacks.lock import Lock
+from tfrepro.stacks.releases import minor
 from tfrepro.storage import fingerprint
 
 Device = Literal["cpu", "gpu"]
 Axis = Literal["tensorflow", "keras", "tf-keras", "standalone", "python", "extra", "gpu"]
 Flavour = Literal["standalone", "bundled", "keras3", "tf-keras"]
 
+PARTS = {"tensorflow": "TensorFlow", "keras": "Keras", "python": "Python"}
+"""What every stack has, with its title."""
+
 _USUAL_PYTHONS = (((1, 12), "3.6"), ((2, 4), "3.7"), ((2, 11), "3.9"), ((2, 21), "3.11"))
 _NEWEST_USUAL_PYTHON = "3.13"
-
-
-@cache
-def minor(version: str) -> tuple[int, ...]:
-    return (*Version(version).release, 0)[:2]
-
-
-def minor_name(version: str) -> str:
-    """`2.15` for `2.15.1`."""
-    return ".".join(map(str, minor(version)))
 
 
 def usual_python(tensorflow: str) -> str:
@@ -46,6 +39,12 @@ class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     overrides: tuple[str, ...] = ()
     """Requirements that replace what packages ask for, where that is gone from the index."""
     device: Device = "cpu"
+
+    @property
+    def keras_pins(self) -> dict[str, str]:
+        """The versions of `keras` and `tf-keras`, where they are named."""
+        named = {"keras": self.keras, "tf-keras": self.tf_keras}
+        return {name: version for name, version in named.items() if version}
 
     @property
     def id(self) -> str:
@@ -113,10 +112,14 @@ class Stack:
 
     def version_of(self, name: str) -> str | None:
         """The version of `python`, `tensorflow`, `keras` or any package; None if it is absent."""
-        if name in ("python", "tensorflow", "keras"):
+        if name in PARTS:
             return str(getattr(self.versions, name)).removesuffix("-tf")
         pin = self.lock.pins.get(name)
         return pin.version if pin else None
+
+    def release_of(self, name: str) -> tuple[int, ...]:
+        """The minor of `version_of`, which is 0.0 for a package that is absent."""
+        return minor(self.version_of(name) or "0")
 
     def __str__(self) -> str:
         versions = self.versions

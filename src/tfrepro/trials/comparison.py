@@ -7,14 +7,16 @@ from typing import Literal, get_args
 
 from tfrepro.catalogue.issue import Issue
 from tfrepro.errors import Exit
-from tfrepro.report.prose import markdown_code
+from tfrepro.prose import markdown_cell, markdown_code, markdown_table
 from tfrepro.running.outcome import Outcome, as_json
+from tfrepro.stacks.reading import Reading
 from tfrepro.trials import wording
 from tfrepro.trials.failures import known_slugs, missing_package, same_failure
 from tfrepro.trials.pytest_results import SKIPPED
-from tfrepro.trials.results import Result
+from tfrepro.trials.results import Progress, Result, run_on
 from tfrepro.trials.table import overruled_note
-from tfrepro.trials.trial import Trial, has_failed
+from tfrepro.trials.trial import Job, Trial, has_failed
+from tfrepro.workspace import Workspace
 
 Verdict = Literal["regression", "could-not-test", "already-broken", "fixed", "passes"]
 """The gravest first."""
@@ -150,11 +152,11 @@ class Comparison:
 
     def markdown(self) -> str:
         rows = [
-            [_words(c.verdict), wording.cell([c.name]), wording.cell(c.details)]
+            [_words(c.verdict), markdown_cell([c.name]), markdown_cell(c.details)]
             for c in self._shown()
         ]
         parts = [f"{markdown_code(self.command)}: {self._tally()}"]
-        parts += [wording.markdown_table(["Verdict", "What", "Outcomes"], rows)] * bool(rows)
+        parts += [markdown_table(["Verdict", "What", "Outcomes"], rows)] * bool(rows)
         return "\n\n".join(parts + overruled_note([self.before, self.after]))
 
     def _shown(self) -> list[Change]:
@@ -168,6 +170,17 @@ class Comparison:
         tally = ", ".join(f"{_words(v)} {counts[v]}" for v in get_args(Verdict) if counts[v])
         cut = len(self.changes) - counts["passes"] > _SHOWN
         return tally + (f" (the first {_SHOWN} are shown; JSON output has all)" if cut else "")
+
+
+def compare(
+    job: Job, before: Reading, after: Reading, workspace: Workspace, progress: Progress
+) -> Comparison:
+    job = job.between([before, after], workspace.stacks)
+    baseline, target = run_on(job, [before, after], workspace.stacks, progress)
+    name = str(job.command)
+    return Comparison(
+        name, baseline, target, changes(name, baseline.trial, target.trial, workspace.issues)
+    )
 
 
 def _words(verdict: Verdict) -> str:

@@ -3,18 +3,18 @@
 Their pins are not smoke-tested: that TensorFlow does not even import may be their very bug.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
 import msgspec
 
 from tfrepro.errors import BadInput, CouldNotTest
-from tfrepro.stacks.lock import Lock, read_lock
+from tfrepro.locking.remembered import remembered, stack_for
+from tfrepro.stacks.lock import Lock
 from tfrepro.stacks.reading import Reading
-from tfrepro.stacks.spec import from_versions, parse_many, read
+from tfrepro.stacks.spec import from_versions
 from tfrepro.stacks.stack import Request, Stack
-from tfrepro.storage import cache, fingerprint, write_atomically
 
 NOT_FOR_EVERY_STACK = (
     *("nvidia-", "tensorflow-metal"),
@@ -23,31 +23,8 @@ NOT_FOR_EVERY_STACK = (
 """How the names begin that `pip freeze` lists, with no marker, for one device or system."""
 
 
-def read_all(specs: Sequence[str], stacks: Sequence[Stack]) -> list[Reading]:
-    """Each stack once, with ranges spelled out."""
-    names = []
-    for spec in specs:
-        is_range = ".." in spec and set(spec.strip()) <= set("0123456789.")
-        names += [stack.id for stack in parse_many([spec], stacks)] if is_range else [spec]
-    readings = (read(name, stacks) for name in names)
-    return list({(each.stack.id, *each.pins.items()): each for each in readings}.values())
-
-
 def request_of(wanted: Stack | Request) -> Request:
     return wanted.request if isinstance(wanted, Stack) else wanted
-
-
-def locked(wanted: Stack | Request) -> Stack:
-    """`stack_for`, without its slow imports where the lock is at hand."""
-    if isinstance(wanted, Stack):
-        return wanted
-
-    def lock() -> Lock:
-        from tfrepro.locking.smoke import stack_for
-
-        return stack_for(wanted).lock
-
-    return Stack(wanted, _remembered(repr(wanted), lock))
 
 
 def stack_to_try(reading: Reading, stacks: Sequence[Stack]) -> Stack:
@@ -57,7 +34,7 @@ def stack_to_try(reading: Reading, stacks: Sequence[Stack]) -> Stack:
         bare = {"tensorflow": request.tensorflow, "python": request.python}
         bare |= {"tf-keras": request.tf_keras} if request.tf_keras else {}
         base = from_versions(bare, request.device, stacks)
-    own = locked(base)
+    own = stack_for(base)
     pins = {
         name: version
         for name, version in reading.pins.items()
@@ -81,7 +58,7 @@ def stack_to_try(reading: Reading, stacks: Sequence[Stack]) -> Stack:
         device=request.device,
     )
     key = own.lock.fingerprint + repr(sorted(pins.items()))
-    return Stack(request, _remembered(key, lambda: _over(own, request, pins)))
+    return Stack(request, remembered(key, lambda: _over(own, request, pins)))
 
 
 def _over(own: Stack, request: Request, pins: Mapping[str, str]) -> Lock:
@@ -121,10 +98,3 @@ def keras_of(request: Request, lock: Lock) -> str:
 
 def _spelled(pins: Mapping[str, str]) -> list[str]:
     return [f"{name}=={version}" for name, version in pins.items()]
-
-
-def _remembered(key: str, make: Callable[[], Lock]) -> Lock:
-    path = cache("locks") / f"tried-{fingerprint(key)}.txt"
-    if not path.exists():
-        write_atomically(path, str(make()))
-    return read_lock(path)

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tfrepro.errors import BadInput
+from tfrepro.stacks.reading import ENVIRONMENT_MARKS
 from tfrepro.storage import cache, fingerprint
 from tfrepro.trials.command import Command
 
@@ -28,7 +29,6 @@ _SKIPPED = {
     *(".git", ".hg", ".svn", ".nox", ".tox", "node_modules"),
     *("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"),
 }
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 class _Entry(NamedTuple):
@@ -156,7 +156,7 @@ class Project:
                 self._entries[name] = _Entry("linked") if linked else self._counted(path)
 
     def _is_skipped(self, folder: Path, children: Iterable[str]) -> bool:
-        is_environment = any(child in _ENVIRONMENT_MARKS for child in children)
+        is_environment = any(child in ENVIRONMENT_MARKS for child in children)
         return is_environment or folder.name in _SKIPPED or str(folder) == self._cache
 
     def _counted(self, path: Path) -> _Entry:

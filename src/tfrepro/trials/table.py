@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from tfrepro.report.prose import markdown_code
+from tfrepro.prose import columns, markdown_cell, markdown_code, markdown_table
 from tfrepro.trials import wording
 from tfrepro.trials.failures import gist, known_slugs, masked
 from tfrepro.trials.results import Result
@@ -78,7 +78,7 @@ def as_text(rows: Sequence[Row], workspace: Workspace) -> str:
         details += [f"known: {slug} ({workspace.issue(slug).title})" for slug in row.known]
         cells += [[*row.versions, headline], *(["", "", "", f"  {line}"] for line in details)]
     parts = [
-        wording.columns(cells),
+        columns(cells),
         *overruled_note(result for row in rows for result in row.results),
     ]
     if any(row.known for row in rows):
@@ -94,13 +94,13 @@ def as_markdown(rows: Sequence[Row], job: Job, workspace: Workspace) -> str:
     for row in rows:
         issues = map(workspace.issue, row.known)
         known = [f"[{i.slug}](<{i.sources[0]}>)" if i.sources else i.slug for i in issues]
-        cells.append([*row.versions, wording.cell(row.outcome), ", ".join(known)])
+        cells.append([*row.versions, markdown_cell(row.outcome), ", ".join(known)])
     extras = ", ".join(markdown_code(str(each)) for each in job.extras.demanded)
     command = markdown_code(str(job.command))
     return "\n\n".join(
         [
             f"{command} on Linux x86-64{f', with {extras}' if extras else ''}, run by tfrepro:",
-            wording.markdown_table(["TensorFlow", "Keras", "Python", "Outcome", "Known as"], cells),
+            markdown_table(["TensorFlow", "Keras", "Python", "Outcome", "Known as"], cells),
             *overruled_note(result for row in rows for result in row.results),
         ]
     )

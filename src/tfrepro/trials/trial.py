@@ -3,15 +3,16 @@
 import os
 import re
 import tempfile
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
 from tfrepro.errors import CouldNotTest
-from tfrepro.running.outcome import Limits, Link, Outcome
+from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.runner import Runner
+from tfrepro.stacks.reading import Reading
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import fingerprint
 from tfrepro.trials import pytest_results
@@ -65,6 +66,10 @@ class Job:
         settings = (self.command.argv, self.project.folder, self.variables, self.limits)
         return fingerprint(ascii(settings), self.project.fingerprint)
 
+    def between(self, ends: Sequence[Reading], stacks: Sequence[Stack]) -> "Job":
+        """With the project's own packages, which the ends name, for each stack that lacks them."""
+        return replace(self, extras=self.extras.between(ends, stacks))
+
     def run(self, stack: Stack, log: Path) -> Trial:
         """Run in a new copy of the project. The stack must already have the extras."""
         with (
@@ -111,11 +116,8 @@ def _why_no_test_ran(outcome: Outcome, output: str) -> Outcome:
 
 def _outside(copy: Copy, outcome: Outcome) -> Outcome:
     """The outcome with the user's own paths in place of the copy's, which differ for each run."""
-    first, *chain = (
-        Link(link.type, link.message.replace(str(copy.folder), ".").replace(str(copy.root), ""))
-        for link in outcome.links
-    )
-    return msgspec.structs.replace(outcome, message=first.message, chain=tuple(chain))
+    folder, root = str(copy.folder), str(copy.root)
+    return outcome.reworded(lambda text: text.replace(folder, ".").replace(root, ""))
 
 
 def _last_words(output: str) -> str:

@@ -1,10 +1,7 @@
-"""Outcomes in few words, for a terminal or for Markdown."""
+"""Outcomes in few words."""
 
-import re
-from collections.abc import Sequence
-
+from tfrepro.prose import folded, printable
 from tfrepro.record.messages import tidy
-from tfrepro.report.prose import markdown_code
 from tfrepro.running.outcome import Outcome
 from tfrepro.trials.failures import missing_package
 from tfrepro.trials.trial import Trial
@@ -25,7 +22,7 @@ def describe(outcome: Outcome) -> str:
 
 
 def _one_line(text: str, limit: int = _MESSAGE_CHARACTERS) -> str:
-    text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+    text = printable(folded(text))
     if len(text) > limit:  # Keras and uv both put the cause last
         text = f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
     return text
@@ -48,17 +45,3 @@ def remedy(outcome: Outcome) -> str:
     return {"time": "--timeout raises the limit", "memory": "--memory raises the limit"}.get(
         outcome.type, ""
     )
-
-
-def columns(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
-def cell(lines: Sequence[str]) -> str:
-    """The user's text in a Markdown table, where it stays text."""
-    return "<br>".join(markdown_code(line, in_table=True) for line in lines)
-
-
-def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])

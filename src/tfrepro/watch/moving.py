@@ -1,11 +1,20 @@
 """Stacks that are resolved as the index stands today, and so are never recorded."""
 
-from tfrepro.environments import interpreters
-from tfrepro.errors import CouldNotTest
+from collections.abc import Callable
+from dataclasses import replace
+
+from tfrepro.environments import interpreters, store
+from tfrepro.errors import CouldNotTest, Exit, TfreproError
 from tfrepro.locking import index
 from tfrepro.locking.resolve import resolve, resolve_request
+from tfrepro.locking.smoke import SmokeFailed, smoke_test
+from tfrepro.matrix.session import Session
+from tfrepro.record.cell import shown_symptom
+from tfrepro.record.messages import tidy
 from tfrepro.stacks.stack import Request, Stack
+from tfrepro.watch.comparison import compare, newest_release
 from tfrepro.watch.releases import python_for
+from tfrepro.workspace import Workspace
 
 
 def unpinned(newest: Stack) -> Stack:
@@ -31,3 +40,37 @@ def moved_packages(stack: Stack, baseline: Stack) -> list[str]:
         for name, pin in sorted(stack.lock.pins.items())
         if name in before and before[name].version != pin.version
     ]
+
+
+def try_moving(workspace: Workspace, title: str, resolve: Callable[[], Stack]) -> Exit:
+    baseline = newest_release(workspace)
+    print(f"{title} (not recorded)")
+    try:
+        stack = resolve()
+    except TfreproError as error:
+        print(f"  could not be resolved: {error}")
+        return Exit.COULD_NOT_TEST
+    moved = ", ".join(moved_packages(stack, baseline)) or "nothing"
+    print(
+        f"  TensorFlow {stack.request.tensorflow}; moved since the lock of {baseline.id}: {moved}"
+    )
+    try:
+        session = Session(workspace, workspace.issues, [replace(stack, lock=smoke_test(stack))])
+        session.measure()
+        return compare(session, baseline)
+    except SmokeFailed as failure:
+        outcome = tidy(failure.outcome)
+        print(f"  BROKEN: it fails the smoke test with {outcome}")
+        for issue in workspace.issues:
+            if shown_symptom(issue.symptoms, outcome):
+                print(f"  known as {issue.slug}: {issue.title}")
+        return Exit.FINDINGS
+    except CouldNotTest as error:
+        print(f"  {error}")
+        return Exit.COULD_NOT_TEST
+    finally:
+        # Tomorrow's will differ.
+        shared = stack.lock.tensorflow == baseline.lock.tensorflow
+        own = [store.slot_of(stack.lock)] if shared else store.family_slots(stack.lock)
+        for slot in set(own) - {store.slot_of(baseline.lock)}:
+            store.remove(slot)

@@ -6,7 +6,8 @@ from packaging.version import Version
 
 from tfrepro.locking import index
 from tfrepro.stacks.lines import release_stack
-from tfrepro.stacks.stack import Axis, Stack, minor, usual_python
+from tfrepro.stacks.releases import minor
+from tfrepro.stacks.stack import Axis, Stack, usual_python
 from tfrepro.stacks.table import Entry
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 import tomlkit
 
-from tfrepro.stacks.stack import minor
+from tfrepro.stacks.releases import minor
 from tfrepro.stacks.table import Entry, read_entries
 from tfrepro.storage import write_atomically
 
@@ -29,8 +29,9 @@ def add_entry(folder: Path, new: Entry) -> None:
         if succeeded or (is_newest and entry.axis == "tensorflow" and _release(entry) == newest):
             table.pop("default", None)
     fields = {"axis": new.axis, **msgspec.structs.asdict(new), "default": default}
-    tables.append({name: value for name, value in fields.items() if value and value != "cpu"})
-    write_atomically(path, tomlkit.dumps(document))
+    added = {name: value for name, value in fields.items() if value and value != "cpu"}
+    parts = (tomlkit.dumps(document).rstrip(), tomlkit.dumps({"stack": [added]}))
+    write_atomically(path, "\n\n".join(parts))
 
 
 def _release(entry: Entry) -> tuple[int, ...]:

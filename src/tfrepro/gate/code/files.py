@@ -8,12 +8,12 @@ from pathlib import Path
 
 from tfrepro.errors import BadInput
 from tfrepro.gate.code.source import SUFFIXES
+from tfrepro.stacks.reading import ENVIRONMENT_MARKS
 
 MOST_FILES = 100_000
 
 _NEVER_ENTERED = {".git", ".hg", ".ipynb_checkpoints", "__pycache__", "node_modules"}
 _NEVER_ENTERED |= {"site-packages", "dist-packages"}
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 class Rules:
@@ -72,7 +72,7 @@ def _walk(top: Path, excluded: Rules | None, closed: dict[Path, str]) -> Iterato
         except OSError as error:
             closed[folder] = str(error.strerror)
             continue
-        if folder != top and any(mark in entries for mark in _ENVIRONMENT_MARKS):
+        if folder != top and any(mark in entries for mark in ENVIRONMENT_MARKS):
             continue
         rules = [*_rules_in(folder), *rules] if ".gitignore" in entries else rules
         for name, entry in sorted(entries.items()):

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from tfrepro.gate.formats import wording
 from tfrepro.gate.report import Item, Report, Section
+from tfrepro.prose import printable
 
 State = Literal["failed", "unknown", "accepted", "unchecked"]
 
@@ -51,4 +52,4 @@ def header(report: Report) -> list[str]:
     lines = [wording.verdict(report)]
     for label, side in (("From", report.before), ("To", report.after)):
         lines += [f"{label}: {side.reading}", *wording.stack_notes(side)]
-    return list(map(wording.printable, lines))
+    return list(map(printable, lines))

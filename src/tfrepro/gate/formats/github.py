@@ -1,8 +1,8 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
-from tfrepro.gate.formats import wording
 from tfrepro.gate.formats.entries import Entry, entries, header
 from tfrepro.gate.report import Report
+from tfrepro.prose import printable
 
 _LEVELS = {"failed": "error", "unknown": "warning"}
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -23,5 +23,5 @@ def render(report: Report) -> str:
 def _command(entry: Entry) -> str:
     properties = {"file": entry.path, "line": entry.line, "title": f"tfrepro {entry.rule}"}
     written = (f"{name}={str(v).translate(_PROPERTY)}" for name, v in properties.items() if v)
-    message = wording.printable(entry.message).translate(_DATA)
-    return f"::{_LEVELS[entry.state]} {wording.printable(','.join(written))}::{message}"
+    message = printable(entry.message).translate(_DATA)
+    return f"::{_LEVELS[entry.state]} {printable(','.join(written))}::{message}"

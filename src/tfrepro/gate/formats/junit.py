@@ -4,8 +4,8 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tfrepro.gate.formats.entries import entries, header
-from tfrepro.gate.formats.wording import printable
 from tfrepro.gate.report import Report
+from tfrepro.prose import printable
 
 _TAGS = {"failed": "failure", "unknown": "error", "accepted": "skipped", "unchecked": "skipped"}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tfrepro.gate.formats import wording
 from tfrepro.gate.report import Item, Report
-from tfrepro.report.prose import markdown_code, markdown_prose, markdown_text
+from tfrepro.prose import markdown_code, markdown_prose, markdown_text, printable
 
 _MOST_LINES = 20
 """For one issue, or for unread files. GitHub drops a step summary of over 1 MiB."""
@@ -58,4 +58,4 @@ def _capped(lines: list[str]) -> list[str]:
 
 def _code(text: str) -> str:
     """In a code span, a user's text cannot become a link, a mention or markup."""
-    return markdown_code(wording.printable(text))
+    return markdown_code(printable(text))

@@ -1,20 +1,19 @@
 """For a terminal."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tfrepro.gate.formats import wording
 from tfrepro.gate.report import Item, Report
+from tfrepro.prose import printable, wrapped
 
-_WIDTH = 100
 _PLACES_QUOTED = 5
 _PLACES_IN_A_LIST = 3
 _UNREAD_SHOWN = 20
 
 
 def render(report: Report) -> str:
-    text = "\n".join(map(wording.printable, _lines(report)))
+    text = "\n".join(map(printable, _lines(report)))
     return f"{text}\n\n{report.command.text()}" if report.command else text
 
 
@@ -62,11 +61,4 @@ def _finding(group: Sequence[Item]) -> Iterator[str]:
 
 
 def _wrapped(text: str, indent: int, hanging: int = 0) -> list[str]:
-    return textwrap.wrap(
-        " ".join(text.split()),
-        _WIDTH,
-        initial_indent=" " * indent,
-        subsequent_indent=" " * (hanging or indent),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return wrapped(text, " " * indent, hanging or indent)

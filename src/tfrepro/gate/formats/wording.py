@@ -1,6 +1,5 @@
 """The sentences that the formats share."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from tfrepro.errors import Exit
@@ -10,7 +9,6 @@ from tfrepro.gate.side import Side
 from tfrepro.record.changes import TITLES
 
 _DIFF_LINES = 8
-_CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 
 LISTS: dict[Section, str] = {
     "unknown": "Unknown",
@@ -23,11 +21,6 @@ LISTS: dict[Section, str] = {
 }
 UNCHECKED: tuple[Section, ...] = ("guarded", "unseen", "inexpressible")
 UNREAD = "Not checked: could not be read"
-
-
-def printable(text: str) -> str:
-    """A user's text, with nothing that a terminal, a log or XML would act on."""
-    return _CONTROLS.sub("?", text)
 
 
 def counted(number: int, noun: str) -> str:

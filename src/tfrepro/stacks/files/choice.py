@@ -9,8 +9,9 @@ from packaging.version import InvalidVersion, Version
 from tfrepro.errors import BadInput
 from tfrepro.stacks.files.demand import PLATFORMS, Demand
 from tfrepro.stacks.lock import Pin
-from tfrepro.stacks.reading import TENSORFLOW_BUILDS, Line, nearest_release
-from tfrepro.stacks.stack import Device, Stack, minor, usual_python
+from tfrepro.stacks.reading import TENSORFLOW_BUILDS, FileLine, nearest_release
+from tfrepro.stacks.releases import minor
+from tfrepro.stacks.stack import Device, Stack, usual_python
 
 _PYTHONS = ("2.7", *(f"3.{each}" for each in range(4, 20)))
 _LIBRARIES = (
@@ -30,7 +31,7 @@ class Choice:
     """The stack, as `from_versions` takes it."""
     device: Device = "cpu"
     pins: dict[str, str] = field(default_factory=dict)
-    lines: list[Line] = field(default_factory=list)
+    lines: list[FileLine] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     python_is_open: bool = False
 

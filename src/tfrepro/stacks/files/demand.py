@@ -11,8 +11,8 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfrepro.errors import BadInput
-from tfrepro.stacks.lock import python_minor_of
-from tfrepro.stacks.reading import Line
+from tfrepro.stacks.reading import FileLine
+from tfrepro.stacks.releases import minor_name
 
 _LINE_CHARACTERS = 160
 _PLATFORMS = {
@@ -35,11 +35,11 @@ class Source:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
-    def line(self, number: int) -> Line:
+    def line(self, number: int) -> FileLine:
         text = " ".join(self.lines[number - 1].split()).removesuffix(" \\")
-        return Line(str(self.path), number, text.partition(" --hash")[0][:_LINE_CHARACTERS])
+        return FileLine(str(self.path), number, text.partition(" --hash")[0][:_LINE_CHARACTERS])
 
-    def find(self, name: str, value: str) -> Line:
+    def find(self, name: str, value: str) -> FileLine:
         """Where a key or a string stands, which TOML and JSON parsers do not tell.
 
         That is the closest pair of lines with the package's name and then the value.
@@ -55,7 +55,7 @@ class Source:
             if start and value in text and valued.search(text):
                 pairs.append((number - start, start, number))
         if not pairs:
-            return Line(str(self.path), 0, f"{name} {value}")
+            return FileLine(str(self.path), 0, f"{name} {value}")
         _, first, last = min(pairs)
         line = self.line(first)
         return line._replace(text=f"{line.text} {self.line(last).text}") if last > first else line
@@ -68,7 +68,7 @@ class Demand:
     name: str
     versions: str
     """As pip spells a range. Alternatives, which conda and Poetry allow, are joined by `|`."""
-    origin: Line | tuple[Source, str]
+    origin: FileLine | tuple[Source, str]
     """The line, or else the file and the value to look for in it."""
     marker: str = ""
     extras: str = ""
@@ -83,8 +83,8 @@ class Demand:
         return canonicalize_name(self.name)
 
     @cached_property
-    def line(self) -> Line:
-        if isinstance(self.origin, Line):
+    def line(self) -> FileLine:
+        if isinstance(self.origin, FileLine):
             return self.origin
         source, value = self.origin
         return source.find(self.name, value)
@@ -123,7 +123,7 @@ class Demand:
             "implementation_name": "cpython",
             "implementation_version": python,
             "platform_python_implementation": "CPython",
-            "python_version": python_minor_of(python),
+            "python_version": minor_name(python),
             "python_full_version": python,
         }
         try:

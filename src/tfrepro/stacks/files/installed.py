@@ -7,7 +7,7 @@ from pathlib import Path
 from tfrepro.errors import BadInput
 from tfrepro.stacks.files.demand import Demand, Source
 from tfrepro.stacks.files.requirements import python
-from tfrepro.stacks.reading import Line
+from tfrepro.stacks.reading import FileLine
 from tfrepro.text import read_text
 
 _METADATA = re.compile(r"(.+?)-(\d[^-]*)(?:-py[\d.]+.*)?\.(?:dist|egg)-info")
@@ -31,7 +31,7 @@ def read_folder(folder: Path) -> Iterator[Demand]:
     yield from _python(folder, packages)
     for path in sorted(packages.glob("*-info")):
         if found := _METADATA.fullmatch(path.name):
-            line, direct = Line(str(folder), 0, path.name), (path / "direct_url.json").exists()
+            line, direct = FileLine(str(folder), 0, path.name), (path / "direct_url.json").exists()
             yield Demand(found[1], f"=={found[2]}", line, on_index=not direct)
 
 
@@ -44,7 +44,7 @@ def _python(folder: Path, packages: Path) -> Iterator[Demand]:
                 yield python(found[1], source.line(number))
                 return
     for path in folder.glob("conda-meta/python-[0-9]*.json"):
-        yield python(path.name.split("-")[1], Line(str(path.parent), 0, path.name))
+        yield python(path.name.split("-")[1], FileLine(str(path.parent), 0, path.name))
         return
     if found := re.fullmatch(r"python(\d+\.\d+)", packages.parent.name):
-        yield python(found[1], Line(str(folder), 0, f"lib/{found[0]}"))
+        yield python(found[1], FileLine(str(folder), 0, f"lib/{found[0]}"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from tfrepro.stacks.files.demand import Demand, Source
-from tfrepro.stacks.reading import Line
+from tfrepro.stacks.reading import FileLine
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 _INCLUDE = re.compile(r"(?:-[rc]\s*|--(?:requirement|constraint)[\s=]+)(.+)")
@@ -26,14 +26,14 @@ def read_lines(source: Source) -> Iterator[Demand | str]:
             yield found
 
 
-def read_line(text: str, line: Line) -> Demand | str | None:
+def read_line(text: str, line: FileLine) -> Demand | str | None:
     text = _COMMENT.sub("", text).strip()
     if include := _INCLUDE.fullmatch(text):
         return include[1].strip("\"'")
     return requirement(text.partition(" --")[0], line)
 
 
-def requirement(text: str, origin: Line | tuple[Source, str]) -> Demand | None:
+def requirement(text: str, origin: FileLine | tuple[Source, str]) -> Demand | None:
     text, _, marker = (part.strip() for part in text.partition(";"))
     file = unquote(re.split(r"[/\\]", text.partition("#")[0])[-1])
     archive = _ARCHIVE.fullmatch(file) if len(file) < 256 else None
@@ -56,7 +56,7 @@ def requirement(text: str, origin: Line | tuple[Source, str]) -> Demand | None:
     return Demand(name, versions, origin, marker, extras, on_index=on_index)
 
 
-def python(version: str, origin: Line | tuple[Source, str]) -> Demand:
+def python(version: str, origin: FileLine | tuple[Source, str]) -> Demand:
     return Demand("python", conda_range(version), origin)
 
 

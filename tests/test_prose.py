@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from tfrepro.report.prose import folded, html_prose, markdown_code, markdown_prose, markdown_text
+from tfrepro.prose import folded, html_prose, markdown_code, markdown_prose, markdown_text
 
 PIECES = [*"ab _*`|\\<>[]()!&#~$\n", "<b>", "&amp;", "``", "__init__"]
 texts = st.lists(st.sampled_from(PIECES)).map("".join)

@@ -1,9 +1,13 @@
-"""Text from the catalogue and the record, made safe for Markdown and for HTML."""
+"""Text laid out for a terminal, Markdown or HTML, in such a way that it stays text."""
 
 import re
+import textwrap
+from collections.abc import Sequence
 
 from markupsafe import Markup, escape
 
+_WIDTH = 100
+_CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 # An underscore inside a word is plain text already, and names are full of them.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<|~$&]|(?<![^\W_])_|_(?![^\W_])")
@@ -15,6 +19,32 @@ def folded(text: str) -> str:
 
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+
+
+def printable(text: str) -> str:
+    """With nothing that a terminal, a log or XML would act on."""
+    return _CONTROLS.sub("?", text)
+
+
+def wrapped(text: str, opening: str, indent: int) -> list[str]:
+    """The first line starts with `opening`, and the others are indented."""
+    return textwrap.wrap(
+        folded(text),
+        _WIDTH,
+        initial_indent=opening,
+        subsequent_indent=" " * indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def field(label: str, text: str) -> str:
+    return "\n".join(wrapped(text, label.ljust(10), 10))
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def markdown_text(text: str) -> str:
@@ -42,6 +72,14 @@ def markdown_prose(text: str, *, in_table: bool = False) -> str:
         else:
             written += part
     return written
+
+
+def markdown_cell(lines: Sequence[str]) -> str:
+    return "<br>".join(markdown_code(line, in_table=True) for line in lines)
+
+
+def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
 def html_prose(text: str) -> Markup:
