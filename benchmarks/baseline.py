@@ -21,15 +21,18 @@ _HANG_SECONDS = 5
 def plain_seconds(scripts: Iterable[Script], cold: bool) -> float:
     """Built, it runs in tfrepro's environments. Cold, it is given only the interpreters."""
     with tempfile.TemporaryDirectory(dir=cache("tmp")) as folder:
-        installs: dict[str, tuple[str, str]] = {}
+        installs: dict[str, dict[str, str]] = {}
         batches = defaultdict(list)
         for script in scripts:
             base, lock = WORKSPACE.stacks_by_id[script.stack.id], script.stack.lock
             prefix, pins = store.slot_of(lock), []
             if cold:
-                python = interpreters.shared(lock.python)
-                installs[base.id] = (str(python), str(lock_path(WORKSPACE.stack_folder, base.id)))
-                prefix = Path(folder, f"install-{list(installs).index(base.id)}")
+                prefix = Path(folder, base.id)
+                installs[base.id] = {
+                    "python": str(interpreters.shared(lock.python)),
+                    "lock": str(lock_path(WORKSPACE.stack_folder, base.id)),
+                    "prefix": str(prefix),
+                }
                 pins = sorted(map(str, set(lock.pins.values()) - set(base.lock.pins.values())))
             job = _job(script, prefix, Path(folder, "made", script.issue.slug))
             batches[script.name != "make", base.id, *pins].append(job)
@@ -42,7 +45,7 @@ def plain_seconds(scripts: Iterable[Script], cold: bool) -> float:
         }
         Path(folder, "plan.json").write_text(json.dumps(plan))
         variables = {"PLAIN_PLAN": f"{folder}/plan.json", "PIP_CACHE_DIR": f"{folder}/pip"}
-        nox = [sys.executable, "-m", "nox", "-f", _NOXFILE, "--envdir", folder]
+        nox = [sys.executable, "-m", "nox", "-f", _NOXFILE, "--stop-on-first-error"]
         return timed(nox, variables).seconds
 
 

@@ -10,11 +10,13 @@ import nox
 PLAN = json.loads(Path(os.environ["PLAIN_PLAN"]).read_text())
 
 
-def define_install(number: int, python: str, lock: str) -> None:
-    @nox.session(name=f"install-{number}", python=python, venv_backend="venv")
+def define_install(stack: str, python: str, lock: str, prefix: str) -> None:
+    @nox.session(name=f"install-{stack}", venv_backend="none")
     def install(session: nox.Session) -> None:
-        session.install("--upgrade", "pip", "wheel")  # an old Python's own cannot read the wheels
-        session.install("--no-deps", "-r", lock)
+        session.run(python, "-m", "venv", prefix)  # nox's own refuses Python 3.5
+        pip = (f"{prefix}/bin/python", "-m", "pip", "install")
+        session.run(*pip, "pip==20.3.4; python_version < '3.8'")  # theirs cannot read the wheels
+        session.run(*pip, "--no-deps", "-r", lock)
 
 
 def define_test(number: int, stack: str, pins: list[str], jobs: list[dict[str, str]]) -> None:
@@ -30,10 +32,10 @@ def define_test(number: int, stack: str, pins: list[str], jobs: list[dict[str, s
         )
         if pins:
             session.run(*pip, "uninstall", "--yes", *pins)
-            session.run(*pip, "install", "--no-deps", "-r", PLAN["installs"][stack][1])
+            session.run(*pip, "install", "--no-deps", "-r", PLAN["installs"][stack]["lock"])
 
 
-for number, (python, lock) in enumerate(PLAN["installs"].values()):
-    define_install(number, python, lock)
+for stack, install in PLAN["installs"].items():
+    define_install(stack, **install)
 for number, batch in enumerate(PLAN["batches"]):
     define_test(number, **batch)
