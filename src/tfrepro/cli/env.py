@@ -61,5 +61,5 @@ def _prune(workspace: Workspace, named: list[Stack], everything: bool) -> None:
     removed = sum(map(store.remove, doomed))
     in_use = f"; {len(doomed) - removed} are in use" if removed < len(doomed) else ""
     print(f"removed {removed} environments{in_use}")
-    if everything and not in_use:
-        installers.uv("cache", "clean")
+    if not in_use:
+        installers.uv("cache", "clean" if everything else "prune")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tfrepro.environments import host, interpreters, slots
 from tfrepro.environments.installers import PIP_ONLY_PYTHONS, pip, uv
-from tfrepro.environments.slimming import slim
+from tfrepro.environments.slimming import slim_packages
 from tfrepro.stacks.lock import Lock
 
 _ANY_PACKAGES = "lib/python*/site-packages"
@@ -50,7 +50,8 @@ def build(lock: Lock, prefix: Path, sibling: Path | None, relatives: Sequence[Pa
             uv("pip", "install", "-p", python, "--no-deps", "--no-cache", "-r", "-", stdin=bulky)
         uv("pip", "sync", "-p", python, requirements)
 
-    slim(prefix / packages, [path for slot in relatives for path in slot.glob(_ANY_PACKAGES)])
+    others = [path for slot in relatives for path in slot.glob(_ANY_PACKAGES)]
+    slim_packages(prefix / packages, others)
 
 
 def _copy_programs(sibling: Path, prefix: Path) -> None:

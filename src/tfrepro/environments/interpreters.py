@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import rattler
 
 from tfrepro.environments import settings, slots
+from tfrepro.environments.slimming import slim_interpreter
 from tfrepro.errors import CouldNotTest
 from tfrepro.storage import cache
 
@@ -39,6 +40,7 @@ def install(python: str, prefix: Path, *extras: str) -> None:
         )
 
     _wait(work(), python)
+    slim_interpreter(prefix)
 
 
 async def _solve(*specs: str) -> list[rattler.RepoDataRecord]:

@@ -4,7 +4,7 @@ import filecmp
 import mmap
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,40 +15,59 @@ _LARGE_BYTES = 500_000
 _FOR_DEBUGGERS = (".symtab", ".strtab", ".debug_")
 
 
-def slim(packages: Path, relatives: Sequence[Path]) -> None:
+def slim_packages(packages: Path, relatives: Sequence[Path]) -> None:
     """`relatives` are other site-packages folders that may hold some of the same files."""
     # C++ headers: up to a third of TensorFlow's size, and only read to compile custom ops.
     for package in ("tensorflow", "tensorflow_core"):
         shutil.rmtree(packages / package / "include", ignore_errors=True)
-    for folder, _, names in os.walk(packages):
-        for path in (Path(folder, name) for name in names if not name.endswith((".py", ".pyc"))):
-            if path.lstat().st_size >= _LARGE_BYTES:
-                with suppress(ELFError, OSError):  # no library, or a file system without holes
-                    _drop_debugging_data(path)
-                _share(path, [other / path.relative_to(packages) for other in relatives])
+    for header in packages.glob("external/**/*.h"):
+        header.unlink()
+    for path in _large_files(packages):
+        _drop_debugging_data(path)
+        _share(path, [other / path.relative_to(packages) for other in relatives])
+
+
+def slim_interpreter(prefix: Path) -> None:
+    for path in _large_files(prefix):
+        if path.stat().st_nlink == 1:  # any other is rattler's too, and has a checksum there
+            _drop_debugging_data(path)
+
+
+def _large_files(top: Path) -> Iterator[Path]:
+    for folder, _, names in os.walk(top):
+        paths = (Path(folder, name) for name in names if not name.endswith((".py", ".pyc")))
+        yield from (path for path in paths if path.lstat().st_size >= _LARGE_BYTES)
 
 
 def _drop_debugging_data(path: Path) -> None:
     """Like `strip`, but by punching holes, so every byte that is loaded stays where it was."""
-    with path.open("r+b") as stream:
+    with suppress(ELFError, OSError):  # it is no library, or the file system has no holes
+        for pages, position, header in list(_droppable(path)):
+            # Only now, since a program that a sibling shares cannot start while it is open.
+            with path.open("r+b") as stream, mmap.mmap(stream.fileno(), 0) as image:
+                image.madvise(mmap.MADV_REMOVE, pages.start, len(pages))
+                image[position : position + len(header)] = header
+
+
+def _droppable(path: Path) -> Iterator[tuple[range, int, bytes]]:
+    """Each section's whole pages, its header's position, and a header that says it is empty."""
+    with path.open("rb") as stream:
         elf = ELFFile(stream)
         if elf["e_type"] not in ("ET_DYN", "ET_EXEC") or elf["e_machine"] != "EM_X86_64":
             return
         loaded = [(part["p_offset"], part["p_filesz"]) for part in elf.iter_segments("PT_LOAD")]
-        with mmap.mmap(stream.fileno(), 0) as image:
-            for number, section in list(enumerate(elf.iter_sections())):
-                start, end = section["sh_offset"], section["sh_offset"] + section["sh_size"]
-                first, last = start + -start % mmap.PAGESIZE, end - end % mmap.PAGESIZE
-                if (
-                    section.name.startswith(_FOR_DEBUGGERS)
-                    and number != elf.get_shstrndx()
-                    and first < last
-                    and not any(at < end and start < at + size for at, size in loaded)
-                ):
-                    image.madvise(mmap.MADV_REMOVE, first, last - first)
-                    section.header.sh_size = 0
-                    image.seek(elf["e_shoff"] + number * elf["e_shentsize"])
-                    image.write(elf.structs.Elf_Shdr.build(section.header))
+        for number, section in enumerate(elf.iter_sections()):
+            start, end = section["sh_offset"], section["sh_offset"] + section["sh_size"]
+            pages = range(start + -start % mmap.PAGESIZE, end - end % mmap.PAGESIZE)
+            if (
+                pages
+                and section.name.startswith(_FOR_DEBUGGERS)
+                and number != elf.get_shstrndx()
+                and not any(at < end and start < at + size for at, size in loaded)
+            ):
+                section.header.sh_size = 0
+                position = elf["e_shoff"] + number * elf["e_shentsize"]
+                yield pages, position, elf.structs.Elf_Shdr.build(section.header)
 
 
 def _share(path: Path, candidates: Sequence[Path]) -> None:
