@@ -18,11 +18,11 @@ def stack_for(wanted: Stack | Request) -> Stack:
 
         return lock_request(wanted)
 
-    return Stack(wanted, remembered(repr(wanted), lock))
+    return Stack(wanted, remembered(wanted.id, repr(wanted), lock))
 
 
-def remembered(key: str, make: Callable[[], Lock]) -> Lock:
-    path = cache("locks") / f"{fingerprint(key)}.txt"
+def remembered(name: str, key: str, make: Callable[[], Lock]) -> Lock:
+    path = cache("locks") / f"{name}-{fingerprint(key)}.txt"
     with suppress(FileNotFoundError, BadInput):  # a damaged one is made again
         return read_lock(path)
     lock = make()

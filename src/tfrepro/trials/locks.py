@@ -58,7 +58,7 @@ def stack_to_try(reading: Reading, stacks: Sequence[Stack]) -> Stack:
         device=request.device,
     )
     key = own.lock.fingerprint + repr(sorted(pins.items()))
-    return Stack(request, remembered(key, lambda: _over(own, request, pins)))
+    return Stack(request, remembered("tried", key, lambda: _over(own, request, pins)))
 
 
 def _over(own: Stack, request: Request, pins: Mapping[str, str]) -> Lock:

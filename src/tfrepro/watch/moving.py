@@ -1,4 +1,4 @@
-"""Stacks that are resolved as the index stands today, and so are never recorded."""
+"""Trying stacks that are resolved as the index stands today, and so are never recorded."""
 
 from collections.abc import Callable
 from dataclasses import replace
