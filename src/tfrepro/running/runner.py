@@ -19,6 +19,7 @@ from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.preload import modules_to_preload
 from tfrepro.running.server import Server, ServerDied, guest_script
 from tfrepro.stacks.stack import Stack
+from tfrepro.storage import cache
 
 NO_GPU = "no GPU"
 
@@ -146,7 +147,9 @@ class Runner:
             raise CouldNotTest(NO_GPU)
         python = self.python(stack)
         with free_card() as card:
-            variables = {"CUDA_VISIBLE_DEVICES": card}
+            # The driver compiles kernels for a card that is newer than the wheel, which can take
+            # minutes. By default it keeps them under HOME, and each script has a new one.
+            variables = {"CUDA_VISIBLE_DEVICES": card, "CUDA_CACHE_PATH": str(cache("cuda"))}
             if (python, card) not in self._gpu_probes:
                 with _temporary_folder() as folder:
                     argv = [Path(shutil.copy(guest_script("gpu_probe.py"), folder)).name]
