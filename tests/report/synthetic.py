@@ -142,7 +142,12 @@ SMALL = [
             "advice_restart": lambda _: raised("still"),
         },
     ),
-    Entry("mended", [symptom("bad", "old bug")], between("2.3", "2.12", raised("old bug"))),
+    Entry(
+        "mended",
+        [symptom("bad", "old bug")],
+        between("2.3", "2.12", raised("old bug")),
+        code="import tensorflow as tf\n\ntf.keras.old()\n",
+    ),
     Entry(
         "sessions",
         [symptom("bad", "closed session")],

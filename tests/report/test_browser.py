@@ -120,7 +120,8 @@ def test_the_upgrade_view_agrees_with_the_gate(visit, catalogue, tmp_path, capsy
     (root / "repros/sessions/repro.py").write_text("pass\n")
     assert main(["report", "--catalogue", ".", "--html", "site"]) == 0
     ends = ["1.2", "1.12", "2.5", "2.6", "2.7", "2.15", "2.17", "2.22"]
-    pairs = list(permutations([*ends, "tf2.16.2-keras3.0.5-py3.11"], 2))
+    ends += ["tf2.16.2-keras3.0.5-py3.11", "tf2.3.4-keras2.4.3-py3.7"]
+    pairs = list(permutations(ends, 2))
     views = visit("upgrade.html", (root / "site").as_uri()).evaluate(MOVE, pairs)
     met = set()
     for (old, new), view in zip(pairs, views, strict=True):

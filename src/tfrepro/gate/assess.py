@@ -17,6 +17,7 @@ from tfrepro.gate.settings import Settings, check_slug, read_settings
 from tfrepro.gate.side import Side
 from tfrepro.record import changes, ranges
 from tfrepro.record.changes import BREAKS, Change
+from tfrepro.record.two_kerases import doubted_on_source, doubted_on_target
 from tfrepro.workspace import Workspace
 
 _SECTIONS: dict[Change, Section] = {
@@ -146,10 +147,9 @@ class _Judge:
         old, new = self._before.evidence(issue, route), self._after.evidence(issue, route)
         if self._before.stack.id == self._after.stack.id and old.standing == new.standing:
             return None  # whatever is not known of it, nothing moves
-        # A pass on the source is not doubted: the user's code is taken to work there.
-        if old.standing.state == "bites" and self._before.measured_other_keras(issue, route):
+        if doubted_on_source(issue, self._before.stack, old.standing, route):
             old = old.doubted(_OTHER_KERAS)
-        if new.cell and new.cell.measured and self._after.measured_other_keras(issue, route):
+        if doubted_on_target(issue, self._after.stack, new.standing, route):
             new = new.doubted(_OTHER_KERAS)
         change = changes.compare(old.standing, new.standing)
         # Where a repro's pins have no wheel, nobody has those packages either.

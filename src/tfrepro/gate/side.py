@@ -1,6 +1,5 @@
 """One end of a move: the user's stack, and what the record says about each issue on it."""
 
-import re
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -14,12 +13,12 @@ from tfrepro.gate import stand_ins
 from tfrepro.gate.code.source import Place
 from tfrepro.record.cell import Cell
 from tfrepro.record.changes import Standing, missing_pins, standing
+from tfrepro.record.two_kerases import imports_keras_itself
 from tfrepro.stacks.lock import Pin
 from tfrepro.stacks.reading import Reading, nearest_release, versions_of
 from tfrepro.stacks.stack import Request, Stack
 from tfrepro.workspace import Workspace
 
-_KERAS_IMPORT = re.compile(r"^\s*(?:import|from) (keras|tensorflow import keras)\b", re.MULTILINE)
 _UNKNOWN = Standing("unknown")
 
 
@@ -76,7 +75,7 @@ class Side:
 
     def evidence(self, issue: Issue, route: str = "") -> Evidence:
         """`route` is how the user's code imports Keras, where that is known."""
-        if (other := self._by_route.get(route)) and not _imports_keras_itself(issue):
+        if (other := self._by_route.get(route)) and not imports_keras_itself(issue):
             return other.evidence(issue)
         if issue.slug in self.measured:
             return self.measured[issue.slug]
@@ -85,14 +84,6 @@ class Side:
             labels = (f"{e.cell.label if e.cell else 'not run'} on {e.stack.id}" for e in found)
             return found[0].doubted(f"the stand-ins disagree: {', '.join(labels)}")
         return min(found, key=lambda each: each.standing.state == "inexpressible")
-
-    def measured_other_keras(self, issue: Issue, route: str) -> bool:
-        """Whether the repro and the user's code each take another of this stack's two Kerases."""
-        stack = self.stack
-        has_two = stack.flavour == "standalone" and stack.release_of("tensorflow") >= (1, 4)
-        if not has_two or "keras" not in issue.text("repro"):
-            return False
-        return _imports_keras_itself(issue) == (route == "tensorflow.keras")
 
     @cached_property
     def _by_route(self) -> dict[str, "Side"]:
@@ -169,9 +160,3 @@ def _is_past(version: str | None, bad: str, good: str) -> bool:
         return own >= pinned > Version(good) or own <= pinned < Version(good)
     except InvalidVersion:
         return False
-
-
-def _imports_keras_itself(issue: Issue) -> bool:
-    """Most repros take `tf.keras`. One that takes `keras` has measured that route already."""
-    first = _KERAS_IMPORT.search(issue.text("repro"))
-    return bool(first and first[1] == "keras")

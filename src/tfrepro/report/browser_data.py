@@ -46,8 +46,9 @@ def _searchable(profile: Profile) -> dict[str, object]:
 
 def _movable(digest: Digest, profile: Profile) -> dict[str, object]:
     issue = profile.issue
-    standings = [digest.standings[issue.slug][stack.id] for stack in digest.stacks]
-    distinct = list(dict.fromkeys(standings))
+    sources = [digest.as_source(issue, stack) for stack in digest.stacks]
+    targets = [digest.as_target(issue, stack) for stack in digest.stacks]
+    distinct = list(dict.fromkeys(sources + targets))
     return {
         "slug": issue.slug,
         "title": html_prose(issue.title),
@@ -60,7 +61,8 @@ def _movable(digest: Digest, profile: Profile) -> dict[str, object]:
             for s in issue.symptoms
         ],
         "standings": [standing._asdict() for standing in distinct],
-        "on": [distinct.index(standing) for standing in standings],
+        "from": list(map(distinct.index, sources)),
+        "to": list(map(distinct.index, targets)),
     }
 
 

@@ -11,6 +11,7 @@ from tfrepro.catalogue.symptom import Kind, Symptom
 from tfrepro.record.cell import Cell
 from tfrepro.record.changes import Change, Standing, compare, standing_on
 from tfrepro.record.profile import Profile
+from tfrepro.record.two_kerases import doubted_on_source, doubted_on_target
 from tfrepro.report.bars import LOOKS, Look, Ruler, look, ruler
 from tfrepro.stacks.lines import release_stack
 from tfrepro.stacks.releases import minor_name
@@ -107,11 +108,19 @@ class Digest:
         standings = ((i, self.standings[i.slug][stack.id]) for i in self.workspace.issues)
         return _grouped((each.state, issue, each.symptom) for issue, each in standings)
 
+    def as_source(self, issue: Issue, stack: Stack) -> Standing:
+        standing = self.standings[issue.slug][stack.id]
+        return Standing("unknown") if doubted_on_source(issue, stack, standing) else standing
+
+    def as_target(self, issue: Issue, stack: Stack) -> Standing:
+        standing = self.standings[issue.slug][stack.id]
+        return Standing("unknown") if doubted_on_target(issue, stack, standing) else standing
+
     def changes(self, before: Stack, after: Stack) -> dict[str, list[Finding]]:
         """The issues by what a move does to them."""
 
         def change(issue: Issue) -> tuple[Change, Issue, str]:
-            old, new = (self.standings[issue.slug][stack.id] for stack in (before, after))
+            old, new = self.as_source(issue, before), self.as_target(issue, after)
             return compare(old, new), issue, new.symptom or old.symptom
 
         return _grouped(map(change, self.workspace.issues))

@@ -14,7 +14,7 @@ function make(tag, properties, ...children) {
 }
 
 function finding(issue, from, to) {
-  const [before, after] = [from, to].map((stack) => issue.standings[issue.on[stack]]);
+  const [before, after] = [issue.standings[issue.from[from]], issue.standings[issue.to[to]]];
   const same = before.symptom === after.symptom ? "same" : "other";
   const change = UPGRADE.changes[`${before.state} ${after.state} ${same}`];
   const [was, now] = [before, after].map((side) => issue.symptoms.find((each) => each.name === side.symptom));
