@@ -131,6 +131,12 @@ def test_a_removed_release_stops_only_its_own_stack(world):
     assert world.verdicts() == {"2.1": "unaffected", "2.3": "unaffected"}
 
 
+def test_a_pin_that_cannot_be_installed_is_not_blamed_on_the_stack(world):
+    world.add("pinned", '[scripts.repro]\npins = ["helper==2.0"]\n')
+    output = world.run("matrix", "--on", "2.2", status=3)
+    assert "1 cell not run: could not build tf2.2.0-helper2.0-py3.11" in output
+
+
 def test_an_index_that_times_out_stops_only_its_own_stack(world):
     world.index.stalled.add("2.2.0")
     world.run("env", "build", "2.1", "2.3")

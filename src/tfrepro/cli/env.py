@@ -6,6 +6,7 @@ import sys
 from tfrepro.environments import host, installers, slots, store
 from tfrepro.errors import BadInput, Exit
 from tfrepro.matrix.plan import named_stacks
+from tfrepro.prose import counted
 from tfrepro.running.runner import Runner
 from tfrepro.stacks.stack import Stack
 from tfrepro.workspace import Workspace
@@ -60,6 +61,6 @@ def _prune(workspace: Workspace, named: list[Stack], everything: bool) -> None:
         doomed = doomed & own if named else doomed - {slot for slot in own if slots.is_built(slot)}
     removed = sum(map(store.remove, doomed))
     in_use = f"; {len(doomed) - removed} are in use" if removed < len(doomed) else ""
-    print(f"removed {removed} environments{in_use}")
+    print(f"removed {counted(removed, 'environment')}{in_use}")
     if not in_use:
         installers.uv("cache", "clean" if everything else "prune")

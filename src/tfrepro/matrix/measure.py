@@ -36,12 +36,14 @@ def script_stack(workspace: Workspace, issue: Issue, script: str, stack: Stack) 
     """The stack that one of a cell's scripts runs on, after its `on` and its `pins`."""
     settings = issue.scripts[script]
     base = workspace.stacks_by_id[settings.on] if settings.on else stack
-    lock = base.lock.with_pins(settings.pins_for(base.lock.python_minor))
+    pins = settings.pins_for(base.lock.python_minor)
+    lock = base.lock.with_pins(pins)
     if lock is base.lock:
         return base
     if base.interpreter:
         raise CouldNotTest(NO_PINS)
-    return replace(base, lock=lock)
+    named = (*base.request.pins, *(f"{pin.name}=={pin.version}" for pin in pins))
+    return replace(base, request=msgspec.structs.replace(base.request, pins=named), lock=lock)
 
 
 class Measurer:

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 
+from tfrepro.prose import counted
+
 
 @contextmanager
 def progress(verb: str, cells: Mapping[str, Sized]) -> Iterator[Callable[[str], None]]:
@@ -14,7 +16,8 @@ def progress(verb: str, cells: Mapping[str, Sized]) -> Iterator[Callable[[str], 
     console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
     left = {stack_id: len(slugs) for stack_id, slugs in cells.items()}
     total, started = sum(left.values()), time.monotonic()
-    console.print(f"{verb} {total} cells on {len(left)} stacks, building environments as needed")
+    work = f"{counted(total, 'cell')} on {counted(len(left), 'stack')}"
+    console.print(f"{verb} {work}, building environments as needed")
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     quiet = not console.is_terminal
     with Progress(*columns, console=console, transient=True, disable=quiet) as bar:

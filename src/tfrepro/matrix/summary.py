@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from tfrepro.matrix.complaints import change, complaint, could_not_run
 from tfrepro.matrix.session import Session
+from tfrepro.prose import counted
 from tfrepro.record.cell import FAULTS
 from tfrepro.record.marks import LEGEND, mark
 from tfrepro.stacks.lines import lines
@@ -49,7 +50,7 @@ def problems(session: Session) -> Iterator[str]:
     for key, stack_ids in alike.items():
         yield f"{key[0]} on {_some(stack_ids)}: {texts[key]}"
     for reason, count in not_run.items():
-        yield f"{count} cells were not run: {reason}"
+        yield f"{counted(count, 'cell')} not run: {reason}"
 
 
 def differences(session: Session) -> Iterator[str]:

@@ -102,7 +102,6 @@ def _scan_batch(triggers: Triggers, parse_all: bool, files: Sequence[Path]) -> S
                 result.unread.append((shown(file), "too deeply nested"))
                 evaluator = Evaluator(project)
     finally:
-        del evaluator
         project.close()
         gc.enable()
     return result

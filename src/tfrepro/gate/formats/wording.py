@@ -6,6 +6,7 @@ from tfrepro.errors import Exit
 from tfrepro.gate import stand_ins
 from tfrepro.gate.report import Item, Report, Section
 from tfrepro.gate.side import Side
+from tfrepro.prose import counted
 from tfrepro.record.changes import TITLES
 
 _DIFF_LINES = 8
@@ -21,10 +22,6 @@ LISTS: dict[Section, str] = {
 }
 UNCHECKED: tuple[Section, ...] = ("guarded", "unseen", "inexpressible")
 UNREAD = "Not checked: could not be read"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def verdict(report: Report) -> str:
