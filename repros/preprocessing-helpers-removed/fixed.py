@@ -1,0 +1,8 @@
+from tensorflow.keras.preprocessing.image import ImageDataGenerator
+from tensorflow.keras.preprocessing.text import Tokenizer
+
+images = ImageDataGenerator(rescale=0.5)
+words = Tokenizer()
+words.fit_on_texts(["red red blue"])
+got = (images.rescale, words.texts_to_sequences(["blue red"]))
+assert got == (0.5, [[2, 1]]), got

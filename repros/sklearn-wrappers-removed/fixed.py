@@ -1,0 +1,16 @@
+import numpy as np
+from keras.layers import Dense
+from keras.models import Sequential
+
+
+def build():
+    model = Sequential([Dense(1, input_shape=(2,))])
+    model.compile("sgd", "mean_squared_error")
+    return model
+
+
+x, y = np.zeros((4, 2), "float32"), np.zeros(4, "float32")
+regressor = build()
+regressor.fit(x, y, verbose=0)
+got = regressor.predict(x, verbose=0).ravel().tolist()
+assert got == [0, 0, 0, 0], got
