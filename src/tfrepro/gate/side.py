@@ -12,14 +12,12 @@ from tfrepro.errors import CouldNotTest
 from tfrepro.gate import stand_ins
 from tfrepro.gate.code.source import Place
 from tfrepro.record.cell import Cell
-from tfrepro.record.changes import Standing, missing_pins, standing
+from tfrepro.record.changes import UNKNOWN, Standing, missing_pins, standing
 from tfrepro.record.two_kerases import imports_keras_itself
 from tfrepro.stacks.lock import Pin
 from tfrepro.stacks.reading import Reading, nearest_release, versions_of
 from tfrepro.stacks.stack import Request, Stack
 from tfrepro.workspace import Workspace
-
-_UNKNOWN = Standing("unknown")
 
 
 class Evidence(NamedTuple):
@@ -30,7 +28,7 @@ class Evidence(NamedTuple):
     """What is missing, where the standing is unknown or dormant."""
 
     def doubted(self, why: str) -> "Evidence":
-        return self._replace(standing=_UNKNOWN, why=why)
+        return self._replace(standing=UNKNOWN, why=why)
 
 
 class Side:
@@ -116,10 +114,10 @@ class Side:
             return Evidence(Standing("inexpressible"), stack, cell)
         if not issue.applies_to(stack):
             alone = stack is self.recorded[0] and not any(map(issue.applies_to, self.recorded))
-            state = _UNKNOWN if alone else Standing("inexpressible")
+            state = UNKNOWN if alone else Standing("inexpressible")
             return Evidence(state, stack, cell, f"it cannot be expressed on {stack.id}")
         if cell is None:
-            return Evidence(_UNKNOWN, stack, None, f"it has not been run on {stack.id}")
+            return Evidence(UNKNOWN, stack, None, f"it has not been run on {stack.id}")
         if not cell.symptom:
             return evidence_of(cell, stack)
         state, why = self._given_packages(issue, stack, cell)
@@ -144,13 +142,13 @@ class Side:
             return standing(cell), ""
         for pin in replaced:
             if _is_past(own.get(pin.name), pin.version, locked[pin.name].version):
-                return _UNKNOWN, f"{why}, and this stack has {pin.name} {own[pin.name]}"
+                return UNKNOWN, f"{why}, and this stack has {pin.name} {own[pin.name]}"
         return standing(cell, lacks_pins=True), why
 
 
 def evidence_of(cell: Cell, stack: Stack) -> Evidence:
     why = f"{cell.verdict} on {stack.id}: {cell.outcome('repro')}"
-    return Evidence(standing(cell), stack, cell, why if standing(cell) == _UNKNOWN else "")
+    return Evidence(standing(cell), stack, cell, why if standing(cell) == UNKNOWN else "")
 
 
 def _is_past(version: str | None, bad: str, good: str) -> bool:

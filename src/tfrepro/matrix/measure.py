@@ -42,7 +42,7 @@ def script_stack(workspace: Workspace, issue: Issue, script: str, stack: Stack) 
         return base
     if base.interpreter:
         raise CouldNotTest(NO_PINS)
-    named = (*base.request.pins, *(f"{pin.name}=={pin.version}" for pin in pins))
+    named = (*base.request.pins, *map(str, pins))
     return replace(base, request=msgspec.structs.replace(base.request, pins=named), lock=lock)
 
 

@@ -31,6 +31,9 @@ class Standing(NamedTuple):
     symptom: str = ""
 
 
+UNKNOWN = Standing("unknown")
+
+
 def missing_pins(issue: Issue, stack: Stack) -> list[Pin]:
     """The packages that the repro puts over the stack's own, and that a user need not have."""
     pins = issue.scripts["repro"].pins_for(stack.lock.python_minor)
@@ -44,7 +47,7 @@ def standing(cell: Cell | None, *, lacks_pins: bool = False) -> Standing:
         return Standing("dormant" if lacks_pins else "bites", cell.symptom)
     if cell and cell.verdict in ("unaffected", "not-applicable"):
         return Standing("clear" if cell.verdict == "unaffected" else "inexpressible")
-    return Standing("unknown")
+    return UNKNOWN
 
 
 def standing_on(issue: Issue, stack: Stack, cell: Cell | None) -> Standing:

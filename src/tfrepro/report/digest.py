@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tfrepro.catalogue.issue import Issue
 from tfrepro.catalogue.symptom import Kind, Symptom
 from tfrepro.record.cell import Cell
-from tfrepro.record.changes import Change, Standing, compare, standing_on
+from tfrepro.record.changes import UNKNOWN, Change, Standing, compare, standing_on
 from tfrepro.record.profile import Profile
 from tfrepro.record.two_kerases import doubted_on_source, doubted_on_target
 from tfrepro.report.bars import LOOKS, Look, Ruler, look, ruler
@@ -110,11 +110,11 @@ class Digest:
 
     def as_source(self, issue: Issue, stack: Stack) -> Standing:
         standing = self.standings[issue.slug][stack.id]
-        return Standing("unknown") if doubted_on_source(issue, stack, standing) else standing
+        return UNKNOWN if doubted_on_source(issue, stack, standing) else standing
 
     def as_target(self, issue: Issue, stack: Stack) -> Standing:
         standing = self.standings[issue.slug][stack.id]
-        return Standing("unknown") if doubted_on_target(issue, stack, standing) else standing
+        return UNKNOWN if doubted_on_target(issue, stack, standing) else standing
 
     def changes(self, before: Stack, after: Stack) -> dict[str, list[Finding]]:
         """The issues by what a move does to them."""
