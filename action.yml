@@ -43,6 +43,9 @@ runs:
       run: |
         # -I keeps the code under test off sys.path, where its pip.py or venv.py would be run.
         venv="$RUNNER_TEMP/tfrepro"
+        # setup-python would set this for every later step. In a container, Python needs it to start.
+        prefix="$(dirname "$(dirname "$GATE_PYTHON")")"
+        export LD_LIBRARY_PATH="$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$GATE_PYTHON" -I -m venv "$venv"
         python="$venv/bin/python"
         [ -e "$python" ] || python="$venv/Scripts/python.exe"

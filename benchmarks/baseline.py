@@ -24,7 +24,7 @@ def plain_seconds(scripts: Iterable[Script], cold: bool) -> float:
         installs: dict[str, dict[str, str]] = {}
         batches = defaultdict(list)
         for script in scripts:
-            base, lock = WORKSPACE.stacks_by_id[script.stack.id], script.stack.lock
+            base, lock = script.base, script.stack.lock
             prefix, pins = store.slot_of(lock), []
             if cold:
                 prefix = Path(folder, base.id)

@@ -19,7 +19,7 @@ def floor_seconds(scripts: Iterable[Script]) -> float:
     """From the end of each script's imports to the start of its shutdown."""
     total = 0.0
     with tempfile.TemporaryDirectory() as folder, Runner() as runner:
-        for issue, name, stack, _ in scripts:
+        for issue, name, _, stack, _ in scripts:
             copy, made = Path(folder, f"{name}.py"), Path(folder, issue.slug)
             copy.write_text(_with_stopwatch(issue.text(name)))
             run = runner.run_script(

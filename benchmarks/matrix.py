@@ -19,9 +19,12 @@ from tfrepro.storage import cache
 _DEFAULT = [stack for stack in WORKSPACE.stacks if stack.default]
 
 
-def built(repeat: int, every: int) -> None:
+def built(repeat: int, every: int, slugs: Sequence[str] = ()) -> None:
     named = {read(release, WORKSPACE.stacks).stack.id for release in ("1.15", "2.15", "2.22")}
-    stacks, issues = [s for s in WORKSPACE.stacks if s.id in named], WORKSPACE.issues[::every]
+    stacks, issues = (
+        [s for s in WORKSPACE.stacks if s.id in named],
+        WORKSPACE.select(slugs)[::every],
+    )
     timed(_matrix(stacks, issues))  # builds what is missing, and writes bytecode
     work = f"{len(issues)} issues on 1.15, 2.15 and 2.22, built"
     _compare(work, stacks, issues, repeat, cold=False)

@@ -15,6 +15,8 @@ WORKSPACE = Workspace()
 class Script(NamedTuple):
     issue: Issue
     name: str
+    base: Stack
+    """The stack of the matrix that it runs on."""
     stack: Stack
     """After its `on` and its `pins`."""
     expected: Outcome
@@ -25,9 +27,12 @@ def scripts(stacks: Sequence[Stack], issues: Sequence[Issue]) -> Iterator[Script
     cells = [(issue, s, WORKSPACE.cells(s)[issue.slug]) for s in stacks for issue in issues]
     makers = {i.slug: (i, s) for i, s, cell in cells if cell.measured and "make" in i.scripts}
     for issue, stack in makers.values():
-        yield Script(
-            issue, "make", script_stack(WORKSPACE, issue, "make", stack), Outcome("passed")
-        )
+        yield _script(issue, "make", stack, Outcome("passed"))
     for issue, stack, cell in cells:
         for name, outcome in cell.outcomes.items():
-            yield Script(issue, name, script_stack(WORKSPACE, issue, name, stack), outcome)
+            yield _script(issue, name, stack, outcome)
+
+
+def _script(issue: Issue, name: str, stack: Stack, expected: Outcome) -> Script:
+    base = WORKSPACE.stacks_by_id[issue.scripts[name].on or stack.id]
+    return Script(issue, name, base, script_stack(WORKSPACE, issue, name, stack), expected)

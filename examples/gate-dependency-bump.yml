@@ -1,6 +1,7 @@
 # Fails a pull request whose new pins bring a known issue to the code.
-# Copy it to .github/workflows/, and set two repository variables: TFREPRO_REPOSITORY (owner/name)
-# and TFREPRO_COMMIT. For a lock file, replace requirements.txt in its three places.
+# Copy it to .github/workflows/, and fill in OWNER and COMMIT. They are written out, since a
+# fork's pull request is given no repository variables. For a lock file, replace requirements.txt
+# in its three places.
 name: TensorFlow upgrade gate
 
 on:
@@ -30,8 +31,8 @@ jobs:
       - name: Check out tfrepro
         uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
-          repository: ${{ vars.TFREPRO_REPOSITORY }}
-          ref: ${{ vars.TFREPRO_COMMIT }}
+          repository: OWNER/tfrepro
+          ref: COMMIT
           path: tfrepro
           persist-credentials: false
       - uses: ./tfrepro # zizmor: ignore[self-repository] (it is the checkout above)

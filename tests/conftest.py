@@ -19,3 +19,10 @@ def world(tmp_path):
     world = World(tmp_path)
     yield world
     world.index.stop()
+
+
+@pytest.fixture
+def gate(tmp_path, monkeypatch, capsys):
+    from gate_world import GateWorld
+
+    return GateWorld(tmp_path, monkeypatch, capsys)

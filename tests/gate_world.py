@@ -1,6 +1,7 @@
 """A small catalogue on the real stacks, with a made-up record, and a project to gate."""
 
 import json
+from pathlib import Path
 
 from tfrepro.cli import main
 from tfrepro.record.cell import Cell
@@ -9,6 +10,7 @@ from tfrepro.running.outcome import Outcome
 from tfrepro.stacks.releases import minor
 from tfrepro.workspace import Workspace
 
+FAULTS = Path(__file__).parent / "samples" / "faults"
 ISSUE = """
 title = "The title of {slug}"
 nature = "intended-change"

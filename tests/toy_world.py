@@ -13,6 +13,7 @@ import subprocess
 import sys
 import threading
 import zipfile
+from base64 import b64encode, urlsafe_b64encode
 
 from tfrepro.environments import interpreters
 from tfrepro.stacks.lock import Lock, Pin
@@ -52,7 +53,13 @@ def wheel(name, version):
         f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
-    files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in [*files, f"{info}/RECORD"])
+    files[f"{info}/RECORD"] = (
+        "".join(
+            f"{path},sha256={urlsafe_b64encode(hashlib.sha256(text.encode()).digest()).decode()},\n"
+            for path, text in files.items()
+        )
+        + f"{info}/RECORD,,\n"
+    )
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         for path, text in files.items():
             archive.writestr(zipfile.ZipInfo(path), text)
@@ -62,8 +69,12 @@ def wheel(name, version):
 class Index(http.server.ThreadingHTTPServer):
     daemon_threads = True
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.socket = tls.wrap_socket(self.socket, server_side=True) if tls else self.socket
+        self.asked = []
+        self.login = None
+        self.has_dates = True
         self.url = f"http://127.0.0.1:{self.server_port}/simple/"
         self.wheels = {}
         self.downloads = []
@@ -72,8 +83,8 @@ class Index(http.server.ThreadingHTTPServer):
         self.release = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
-    def publish(self, name, version):
-        data = self.wheels[f"{name}-{version}-py3-none-any.whl"] = wheel(name, version)
+    def publish(self, name, version, tag="py3-none-any"):
+        data = self.wheels[f"{name}-{version}-{tag}.whl"] = wheel(name, version)
         return Pin(name, version, f"--hash=sha256:{hashlib.sha256(data).hexdigest()}")
 
     def stop(self):
@@ -88,6 +99,12 @@ class Index(http.server.ThreadingHTTPServer):
 class _Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         index, name = self.server, self.path.strip("/").rpartition("/")[2]
+        index.asked.append(self.path)
+        if (
+            index.login
+            and self.headers["Authorization"] != f"Basic {b64encode(index.login).decode()}"
+        ):
+            return self.send_error(401)
         if any(version in name for version in index.stalled):
             index.asked_for_stalled.set()
             index.release.wait(120)
@@ -100,7 +117,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 "url": f"/files/{file}",
                 "hashes": {"sha256": hashlib.sha256(data).hexdigest()},
                 "size": len(data),
-                "upload-time": "2024-01-01T00:00:00Z",
+                **({"upload-time": "2024-01-01T00:00:00Z"} if index.has_dates else {}),
             }
             for file, data in index.wheels.items()
             if file.startswith(f"{name}-")
@@ -124,11 +141,17 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         pass
 
 
+def stored(folder):
+    """Each file under a folder, with its bytes."""
+    return [(path, path.read_bytes()) for path in folder.rglob("*") if path.is_file()]
+
+
 class World:
     """Stacks 2.1, 2.2 and 2.3, and the issue `miscount`, which affects 2.2."""
 
     def __init__(self, folder):
         self.root, self.cache = folder / "catalogue", folder / "cache"
+        self.folder = self.root
         self.index = Index()
         self.python = Workspace().stacks_by_id["tf2.15.1-py3.11"].lock.python
         interpreters.shared(self.python)
@@ -148,6 +171,7 @@ class World:
             "TFREPRO_CATALOGUE": str(self.root),
             "UV_DEFAULT_INDEX": self.index.url,
             "UV_HTTP_RETRIES": "0",
+            "PIP_CONFIG_FILE": os.devnull,
             "TMPDIR": str(folder),
         }
 
@@ -166,7 +190,7 @@ class World:
         return subprocess.Popen(
             [python, "-m", module, *map(str, arguments)],
             env=inherited | self.variables | variables,
-            cwd=self.root,
+            cwd=self.folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

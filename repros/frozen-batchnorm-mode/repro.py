@@ -1,9 +1,12 @@
 import numpy as np
 
 try:
-    import keras
+    import tf_keras as keras
 except ImportError:
-    from tensorflow import keras
+    try:
+        import keras
+    except ImportError:
+        from tensorflow import keras
 
 inputs = keras.layers.Input(shape=(1,))
 frozen = keras.layers.BatchNormalization(trainable=False)

@@ -1,9 +1,12 @@
 import numpy as np
 
 try:
-    import keras
+    import tf_keras as keras
 except ImportError:
-    from tensorflow import keras
+    try:
+        import keras
+    except ImportError:
+        from tensorflow import keras
 
 model = keras.models.Sequential([keras.layers.Dense(1, input_shape=(1,))])
 model.set_weights([np.array([[2.0]]), np.array([3.0])])

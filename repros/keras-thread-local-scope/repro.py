@@ -3,9 +3,12 @@ import threading
 import tensorflow as tf
 
 try:
-    import keras
+    import tf_keras as keras
 except ImportError:
-    from tensorflow import keras
+    try:
+        import keras
+    except ImportError:
+        from tensorflow import keras
 
 sizes = []
 

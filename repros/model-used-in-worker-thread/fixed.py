@@ -4,9 +4,12 @@ import numpy as np
 import tensorflow as tf
 
 try:
-    import keras
+    import tf_keras as keras
 except ImportError:
-    from tensorflow import keras
+    try:
+        import keras
+    except ImportError:
+        from tensorflow import keras
 
 model = keras.models.Sequential([keras.layers.Dense(1, input_shape=(2,))])
 model.set_weights([np.array([[2.0], [3.0]]), np.zeros(1)])

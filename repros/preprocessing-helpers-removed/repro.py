@@ -1,5 +1,9 @@
-from keras.preprocessing.image import ImageDataGenerator
-from keras.preprocessing.text import Tokenizer
+try:
+    from tf_keras.preprocessing.image import ImageDataGenerator
+    from tf_keras.preprocessing.text import Tokenizer
+except ImportError:
+    from keras.preprocessing.image import ImageDataGenerator
+    from keras.preprocessing.text import Tokenizer
 
 images = ImageDataGenerator(rescale=0.5)
 words = Tokenizer()

@@ -1,6 +1,11 @@
 import numpy as np
-from keras.layers import Dense
-from keras.models import Sequential
+
+try:
+    from tf_keras.layers import Dense
+    from tf_keras.models import Sequential
+except ImportError:
+    from keras.layers import Dense
+    from keras.models import Sequential
 
 
 def build():

@@ -1,7 +1,14 @@
 import numpy as np
-from keras.layers import Dense
-from keras.models import Sequential
-from keras.wrappers.scikit_learn import KerasRegressor
+
+try:
+    from tf_keras.layers import Dense
+    from tf_keras.models import Sequential
+except ImportError:
+    from keras.layers import Dense
+    from keras.models import Sequential
+    from keras.wrappers.scikit_learn import KerasRegressor
+else:
+    from tf_keras.wrappers.scikit_learn import KerasRegressor
 
 
 def build():

@@ -4,9 +4,12 @@ import numpy as np
 from tensorflow.keras import backend
 
 try:
-    import keras
+    import tf_keras as keras
 except ImportError:
-    from tensorflow import keras
+    try:
+        import keras
+    except ImportError:
+        from tensorflow import keras
 
 BATCH = 2
 STEPS = 3

@@ -1,5 +1,3 @@
-import sys
+from tfrepro.cli import program
 
-from tfrepro.cli import main
-
-sys.exit(main())
+program()

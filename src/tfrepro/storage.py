@@ -15,6 +15,17 @@ def cache(*parts: str) -> Path:
     return folder
 
 
+def tool_cache(tool: str) -> Path:
+    """A folder that uv or rattler may empty at will, and that only this user can enter.
+
+    A cache that the user has chosen may be any folder, whose `uv` is then not ours.
+    """
+    folder = cache(f"tfrepro-{tool}" if os.environ.get("TFREPRO_CACHE") else tool)
+    if folder.stat().st_uid == os.getuid():
+        folder.chmod(0o700)
+    return folder
+
+
 def fingerprint(*parts: str | bytes) -> str:
     digest = hashlib.sha256()
     for part in parts:

@@ -15,12 +15,18 @@ def read_text(path: Path, megabytes: int, may_be_empty: bool = False) -> str:
         raise BadInput(f"{path}: {error.strerror}") from None
 
 
-def read_stream(stream: BinaryIO, name: str, megabytes: int, may_be_empty: bool = False) -> str:
+def read_stream(
+    stream: BinaryIO,
+    name: str,
+    megabytes: int,
+    may_be_empty: bool = False,
+    encoding: str | None = None,
+) -> str:
     data = stream.read((megabytes << 20) + 1)
     if len(data) > megabytes << 20:
         raise BadInput(f"{name} is over the limit of {megabytes} MB")
     # PowerShell's `>` writes UTF-16.
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = data.decode(encoding or json.detect_encoding(data), errors="replace")
     if "\0" in text[:4096]:
         raise BadInput(f"{name} is binary, not text")
     if not may_be_empty and (not text or text.isspace()):

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
+
+from tfrepro.catalogue.behaviour import behaviour
 from tfrepro.catalogue.issue import Issue, read_issue
 from tfrepro.errors import BadInput, suggestion
-from tfrepro.record.cell import Cell
+from tfrepro.record.cell import Cell, judge_again
 from tfrepro.record.profile import Profile
 from tfrepro.record.results import Record, read_cells
 from tfrepro.stacks.lines import Line, lines
@@ -100,7 +103,8 @@ class Workspace:
 
     def row(self, slug: str) -> dict[str, Cell]:
         """An issue's recorded cells, by stack id, oldest first."""
-        return {s.id: cell for s in self.stacks if (cell := self.cells(s).get(slug))}
+        issue = self.issue(slug)
+        return {s.id: cell for s in self.stacks if (cell := self.expected_cell(issue, s))}
 
     def profile(self, issue: Issue) -> Profile:
         return Profile(issue, self.lines, self.row(issue.slug))
@@ -110,10 +114,42 @@ class Workspace:
         others = [self.stacks_by_id[s.on].lock.fingerprint for s in issue.scripts.values() if s.on]
         return fingerprint(stack.lock.fingerprint, *others) if others else stack.lock.fingerprint
 
+    def script_fingerprint(self, issue: Issue, script: str, stack: Stack) -> str:
+        """Covers all that one script's outcome depends on."""
+        settings = issue.scripts[script]
+        base = self.stacks_by_id[settings.on] if settings.on else stack
+        reads_files = "make" in issue.scripts and script != "make"
+        return fingerprint(
+            behaviour(issue.code[script]),
+            base.lock.fingerprint,
+            msgspec.json.encode((settings.pins_for(base.lock.python_minor), issue.limits)),
+            self.script_fingerprint(issue, "make", stack) if reads_files else "",
+        )
+
+    def stamped(self, issue: Issue, stack: Stack, cell: Cell) -> Cell:
+        """A cell whose outcomes are those of today's scripts, with their fingerprints."""
+        ran = {name: self.script_fingerprint(issue, name, stack) for name in cell.outcomes}
+        lock = self.lock_fingerprint(issue, stack)
+        return msgspec.structs.replace(cell, scripts=issue.fingerprint, lock=lock, ran=ran)
+
     def current_cell(self, issue: Issue, stack: Stack) -> Cell | None:
-        """The recorded cell, unless the scripts, a lock or `applies` have changed since."""
+        """The recorded cell, judged by today's symptoms. None if it no longer counts."""
         cell = self.cells(stack).get(issue.slug)
         if cell is None or (cell.verdict == "not-applicable") == issue.applies_to(stack):
             return None
         inputs = (issue.fingerprint, self.lock_fingerprint(issue, stack))
-        return cell if not cell.measured or (cell.scripts, cell.lock) == inputs else None
+        if not cell.measured or (cell.scripts, cell.lock) == inputs:
+            return cell
+        current = [
+            name
+            for name in issue.scripts
+            if cell.ran.get(name) == self.script_fingerprint(issue, name, stack)
+        ]
+        again = judge_again(issue.symptoms, cell, current)
+        return again and self.stamped(issue, stack, again)
+
+    def expected_cell(self, issue: Issue, stack: Stack) -> Cell | None:
+        """The current cell, or else one that is out of date."""
+        cell = self.cells(stack).get(issue.slug)
+        edited = cell and cell.ran and cell.scripts != issue.fingerprint
+        return (edited and self.current_cell(issue, stack)) or cell

@@ -6,9 +6,9 @@ from packaging.version import Version
 from tfrepro.bisection import releases
 from tfrepro.bisection.mixes import Mixer
 from tfrepro.errors import CouldNotTest
+from tfrepro.locking.extras import Extras
 from tfrepro.stacks.lock import Lock, Pin
 from tfrepro.stacks.stack import Request, Stack
-from tfrepro.trials.extras import Extras
 from tfrepro.workspace import Workspace
 
 MATRIX = Workspace().stacks_by_id

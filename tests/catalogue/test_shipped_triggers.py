@@ -2,7 +2,7 @@
 
 import pytest
 
-from tfrepro.gate.code.scan import scan
+from tfrepro.rules.scan import scan
 from tfrepro.workspace import Workspace
 
 ISSUES = [issue for issue in Workspace().issues if issue.triggers]

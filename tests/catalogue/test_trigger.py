@@ -3,7 +3,7 @@ import tomllib
 import msgspec
 import pytest
 
-from tfrepro.catalogue import names
+from tfrepro.analysis import names
 from tfrepro.catalogue.trigger import Trigger
 
 

@@ -30,10 +30,10 @@ def test_finds_the_release_and_resumes_after_the_budget(bisect):
     assert "budget" in cut_short["problem"]
     found = bisect("2.1", "2.3", source)
     assert answer(found) == ("tensorflow", "2.1.0", "2.2.0")
-    assert cut_short["runs"] + found["runs"] == 3
+    assert cut_short["runs"] + found["runs"] == 3 + 6  # the last two, three more times each
     again = bisect("2.1", "2.3", source, "--budget", "0.001")
     assert (answer(again), again["runs"]) == (answer(found), 0)
-    assert bisect("2.1", "2.3", source + "# edited\n")["runs"] == 3
+    assert bisect("2.1", "2.3", source + "# edited\n")["runs"] == 9
 
 
 def test_a_spent_budget_reports_the_range_so_far(bisect):
@@ -95,3 +95,20 @@ def test_ends_that_give_nothing_to_search(bisect):
     assert "same packages" in bisect("2.1", "tf2.1.0-py3.11", "", status=2)
     assert "same way" in bisect("2.1", "2.3", failing("True"), status=1)["problem"]
     assert "Swap" in bisect("2.3", "2.1", failing("v >= '2.2'"), status=1)["problem"]
+
+
+def test_a_script_that_wavers_is_called_flaky(bisect, tmp_path):
+    """It fails from 2.2 on, but passes there the first time, which alone would blame 2.3."""
+    source = failing("v == '2.3.0' or v == '2.2.0' and (tally.write('x'), tally.tell())[1] > 1")
+    found = bisect(
+        "2.1", "2.3", f"tally = open({str(tmp_path / 'tally')!r}, 'a')\n{source}", status=1
+    )
+    assert answer(found) == (None, None, None) and "flaky" in found["problem"]
+
+
+def test_a_mended_module_in_a_linked_folder_is_run_again(world, bisect, tmp_path):
+    (tmp_path / "common").mkdir()
+    (world.root / "common").symlink_to(tmp_path / "common")
+    for release in ("2.2.0", "2.3.0"):
+        (tmp_path / "common" / "net.py").write_text(failing(f"v >= '{release}'"))
+        assert answer(bisect("2.1", "2.3", "import common.net\n"))[2] == release

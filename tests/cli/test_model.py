@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from gate_world import FAULTS
 
 from tfrepro.cli import main
 from tfrepro.models import check
@@ -14,6 +15,7 @@ pytestmark = pytest.mark.tensorflow
 OLD, NEW = "tf2.15.1-py3.11", "tf2.22.1-py3.13"
 MAKE = """
 import numpy as np
+import tensorflow as tf
 from tensorflow import keras
 
 L = keras.layers
@@ -30,6 +32,15 @@ keras.Model(y, heads).save("exported")
 save("lambda.h5", L.Lambda(lambda x: x))
 x = keras.Input((3,))
 keras.Model(x, L.Dropout(0.5, seed=1)(x, training=True)).save("random.h5")
+class Saves(tf.Module):
+    @tf.function(input_signature=[tf.TensorSpec([None, 4])])
+    def serve(self, x):
+        tf.raw_ops.Save(filename="written.txt", tensor_names=["x"], data=[x])
+        return x
+saves = Saves()
+tf.saved_model.save(saves, "saves", signatures=saves.serve)
+name = keras.Input((), dtype="string")
+keras.Model(name, tf.io.matching_files(name)).save("reads.h5")
 np.savez("wide.npz", np.ones((2, 4, 9)))
 """
 
@@ -49,7 +60,7 @@ def runner():
 @pytest.fixture(scope="module")
 def folder(runner, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
-    (script := folder / "make.py").write_text(MAKE)
+    (script := folder / "make.py").write_text((FAULTS / "models/make.py").read_text() + MAKE)
     made = runner.run_script(Workspace().stacks_by_id[OLD], script, keep=folder)
     assert made.outcome.status == "passed", made.output
     (folder / "cut.h5").write_bytes((folder / "lstm.h5").read_bytes()[:5000])
@@ -98,14 +109,29 @@ def test_a_saved_model_is_served_by_a_layer_with_its_outputs_paired(model):
     assert ("tfsm-layer", False, "same") in routes(model("exported", status=1))
 
 
-def test_an_output_that_ignores_the_input_is_weak_evidence(model):
-    assert "shows little" in model("flat.h5", status=0)["notes"][0]
+@pytest.mark.parametrize("name", ["pixels", "table"])
+def test_inputs_are_scaled_as_the_model_expects(model, name):
+    assert model(f"{name}.h5", status=1)["verdict"] == "different"
+
+
+def test_an_unzipped_model_is_read(runner, tmp_path):
+    save = "keras.Sequential([keras.Input((3,)), keras.layers.Dense(2)]).save('m', zipped=False)"
+    (script := tmp_path / "make.py").write_text(f"import keras\n{save}")
+    runner.run_script(Workspace().stacks_by_id[NEW], script, keep=tmp_path)
+    assert (
+        main(["model", str(tmp_path / "m"), "--from", NEW, "--to", "tf2.22.1-keras3.15.1-py3.13"])
+        == 0
+    )
 
 
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
         ("lambda.h5", 2, "a Lambda layer. If you trust the model, pass --allow-code"),
+        ("writes", 2, "a PrintV2 op that writes a file"),
+        ("saves", 2, "a Save op"),
+        ("reads.h5", 2, "a layer that calls tf.io.matching_files"),
+        ("flat.h5", 3, "cannot show whether it predicts the same"),
         ("cut.h5", 2, "cut.h5 is damaged"),
         ("flat.h5 --inputs wide.npz", 2, "has the shape (2, 4, 9)"),
         ("random.h5", 3, "does not agree with itself"),

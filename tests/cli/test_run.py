@@ -79,3 +79,38 @@ def test_a_project_on_real_releases(tmp_path, monkeypatch, capsys):
     old, new = (result["outcome"] for result in json.loads(capsys.readouterr().out)["results"])
     assert (old["status"], new["type"]) == ("passed", "AttributeError")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["net.py", "train.py"]
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("import os; os.environ['DATA_DIR']", "add --env DATA_DIR"),
+        ("open('missing.csv')", "nothing was tested"),
+        ("import unittest; unittest.main()", ""),
+    ],
+)
+def test_a_command_that_tests_nothing_is_no_pass(world, source, said):
+    (world.root / "train.py").write_text(source)
+    world.run("matrix", "--", "-n", "0")
+    output = world.run("gate", ".", "--from", "2.1", "--to", "2.3", "--", "train.py", status=3)
+    assert output.startswith("UNKNOWN") and said in output
+
+
+def test_with_a_command_and_no_path_the_working_folder_is_the_code(world, tmp_path):
+    world.run("matrix", "--", "-n", "0")
+    world.folder = tmp_path / "app"
+    world.folder.mkdir()
+    (world.folder / "ok.py").write_text("import tensorflow\n")
+    output = world.run("gate", "--from", "2.1", "--to", "2.2", "--", "ok.py")
+    assert output.startswith("PASS: no known issue was found in 1 file")
+
+
+@pytest.mark.parametrize(
+    ("line", "known"), [("tf.count()", True), ("raise ValueError('cannot ' + 'count')", False)]
+)
+def test_an_error_is_known_only_where_its_traceback_leads(world, line, known):
+    world.add("miscount", 'within = "in count"\n')
+    (world.root / "train.py").write_text(f"import tensorflow as tf\n{line}\n")
+    assert (
+        "known: miscount" in world.run("run", "--on", "2.2", "--", "train.py", status=1)
+    ) == known

@@ -63,7 +63,7 @@ def test_an_error_is_found_where_two_blocks_of_a_log_meet(explain, offset):
         ("KeyError: 'InfeedEnqueueTuple'\nProcess finished", ["infeed"]),
         ("UnknownError: IndexError: pop from empty list", ["pop", "unset?"]),
         ("LLVM ERROR: Failed to infer result type(s).", ["abort"]),
-        (DECODE, ["h5py3-str-decode"]),
+        (DECODE, ["h5py3-str-decode?"]),
         (FRAMES.replace("train", "hdf5_format") + DECODE, ["h5py3-str-decode"]),
     ],
 )

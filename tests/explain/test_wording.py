@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tfrepro.explain.wording import letters, loosened, wordings, words
+from tfrepro.symptoms.wordings import letters, loosened, wordings, words
 
 PATTERNS = [
     r"Descriptors cannot (not )?be created",

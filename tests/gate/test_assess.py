@@ -74,10 +74,16 @@ def test_a_file_that_will_not_parse_is_never_a_pass(gate):
 
 
 def test_a_try_excuses_an_error_but_not_a_wrong_result(gate):
-    gate.write("a.py", "import keras\ntry: keras.optimizers.SGD(lr=1)\nexcept TypeError: pass\n")
+    gate.write("a.py", "import keras\ntry: keras.optimizers.SGD(lr=1)\nexcept ValueError: pass\n")
     assert slugs(gate.json("2.10", "2.15", ".")) == ["lr"]
     document = gate.json("2.10", "2.22", ".")
     assert (slugs(document), places(document, "guarded")) == ([], [("lr", "a.py", 2)])
+
+
+@pytest.mark.parametrize("handler", ["ImportError: pass", "ValueError: exit(1)"])
+def test_a_try_excuses_only_what_it_copes_with(gate, handler):
+    gate.write("a.py", f"import keras\ntry: keras.optimizers.SGD(lr=1)\nexcept {handler}\n")
+    assert slugs(gate.json("2.10", "2.22", ".")) == ["lr"]
 
 
 @pytest.mark.parametrize(
@@ -92,20 +98,6 @@ def test_a_try_excuses_an_error_but_not_a_wrong_result(gate):
 def test_the_way_that_keras_is_imported_picks_the_cell(gate, line, target, found):
     gate.write("train.py", GENERATOR.replace("import keras", line))
     assert slugs(gate.json("2.15", target, ".")) == ["generator"] * found
-
-
-@pytest.mark.parametrize(
-    "line",
-    ['os.environ["{}"] = "1"', 'os.environ.setdefault("{}", "True")'],
-    ids=["set", "default"],
-)
-def test_code_that_sets_the_legacy_flag_is_judged_on_tf_keras(gate, line):
-    gate.write("main.py", f"import os\n{line.format('TF_USE_LEGACY_KERAS')}\n")
-    gate.write("legacy.py", GENERATOR.replace("import keras", "from tensorflow import keras"))
-    gate.write("plain.py", GENERATOR)
-    document = gate.json("2.15", "2.22", ".")
-    assert places(document) == [("generator", "plain.py", 3)]
-    assert document["to"]["notes"][0].startswith("main.py:2 sets TF_USE_LEGACY_KERAS")
 
 
 def test_a_trigger_may_concern_one_symptom(gate):

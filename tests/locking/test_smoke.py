@@ -1,13 +1,13 @@
 import pytest
 
-from tfrepro.locking.smoke import lock_request
+from tfrepro.locking.requests import lock_request
 from tfrepro.workspace import Workspace
 
 
 @pytest.mark.tensorflow
 def test_locking_again_gives_the_same_packages():
     stack = Workspace().stacks_by_id["tf2.15.1-py3.11"]
-    lock = lock_request(stack.request)
+    lock = lock_request(stack.request, [])
     assert (lock.as_of, lock.keras) == ("2024-03-22", "2.15.0")
     assert lock.tensorflow == stack.lock.tensorflow
     assert lock.pins["numpy"].version == stack.lock.pins["numpy"].version

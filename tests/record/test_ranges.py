@@ -37,7 +37,7 @@ def row(marks):
     ],
 )
 def test_describe(marks, text):
-    assert ranges.describe(lines(STACKS), row(marks)) == text
+    assert str(ranges.Range(lines(STACKS), row(marks))) == text
 
 
 def test_edges():

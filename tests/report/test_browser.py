@@ -2,13 +2,14 @@ import json
 import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from itertools import permutations
+from itertools import product
 from threading import Thread
 
 import pytest
 from report.synthetic import HOSTILE, SMALL, make_catalogue, many
 
 from tfrepro.cli import main
+from tfrepro.explain.lookup import look_up
 from tfrepro.report.digest import Digest
 from tfrepro.workspace import Workspace
 
@@ -96,8 +97,9 @@ def test_two_versions_lead_to_an_address_that_can_be_shared(visit):
 
 
 def test_what_has_not_run_is_no_pass_and_a_stranger_gets_no_answer(visit):
-    page = visit("upgrade.html?from=tf2.15.1-py3.11&to=tf2.22.1-py3.13-gpu")
+    page = visit("upgrade.html?from=2.22&to=tf2.22.1-py3.13-gpu")
     assert page.inner_text("#verdict").startswith("This is no pass.")
+    assert "tf2.22.1-py3.13 stood in" in page.inner_text("#stand-ins")
     page = visit("upgrade.html?from=2.15.0&to=<b>")
     assert "no stack “2.15.0” or “<b>”" in page.inner_text("#problem")
     assert page.is_hidden("#answer")
@@ -121,7 +123,8 @@ def test_the_upgrade_view_agrees_with_the_gate(visit, catalogue, tmp_path, capsy
     assert main(["report", "--catalogue", ".", "--html", "site"]) == 0
     ends = ["1.2", "1.12", "2.5", "2.6", "2.7", "2.15", "2.17", "2.22"]
     ends += ["tf2.16.2-keras3.0.5-py3.11", "tf2.3.4-keras2.4.3-py3.7"]
-    pairs = list(permutations(ends, 2))
+    ends += ["tf2.18.1-tfkeras2.18.0-py3.11", "tf2.22.1-py3.13-gpu"]
+    pairs = list(product(ends, repeat=2))
     views = visit("upgrade.html", (root / "site").as_uri()).evaluate(MOVE, pairs)
     met = set()
     for (old, new), view in zip(pairs, views, strict=True):
@@ -129,15 +132,16 @@ def test_the_upgrade_view_agrees_with_the_gate(visit, catalogue, tmp_path, capsy
         main(["gate", "--catalogue", ".", "--from", old, "--to", new, "--format", "json"])
         said = json.loads(capsys.readouterr().out)
         items = (
-            item for key in ("findings", "unknown", "conditional", "fixed") for item in said[key]
+            item
+            for key in ("findings", "unknown", "conditional", "fixed", "inexpressible")
+            for item in said[key]
         )
-        # The gate is silent on what persists, and counts neither kind towards its verdict.
-        told = view.keys() - {"persists", "inexpressible"}
+        told = view.keys() - {"persists"}  # the gate is silent on those
         assert {(change, slug) for change in told for slug in view[change]} == {
             (item["change"], item["slug"]) for item in items
         }, (old, new)
         met |= told
-    assert met == {"starts", "changes", "unknown", "conditional", "fixed"}
+    assert met >= {"starts", "changes", "unknown", "conditional", "fixed"}
 
 
 def test_a_large_grid_filters_without_laying_out_every_row(visit, tmp_path):
@@ -195,7 +199,7 @@ def test_each_verdict_has_its_own_legible_sign(visit, scheme):
         "all => all.map((e) => [e.textContent, ...['color', 'backgroundColor'].map("
         "(name) => getComputedStyle(e)[name])])"
     )
-    assert len({sign for sign, _, _ in signs}) == len(signs) == 9
+    assert len({sign for sign, _, _ in signs}) == len(signs) == 10
     for sign, ink, fill in signs:
         dark, light = sorted(map(_luminance, [ink, paper if fill.endswith(", 0)") else fill]))
         assert (light + 0.05) / (dark + 0.05) >= 4.5, sign
@@ -215,3 +219,44 @@ def test_the_site_works_under_a_path_of_a_server(visit, site):
             assert "==2.15.1 --hash=sha256:" in download.value.path().read_text()
         finally:
             server.shutdown()
+
+
+SEARCH = """(texts) => texts.map((text) => {
+    document.getElementById("filters").elements.q.value = text.replace(/\\n/g, " ");
+    filter();
+    return document.querySelector("#grid > li:not([hidden])")?.dataset.slug ?? null;
+})"""
+
+
+def traceback():
+    """Frames that lead where each of the catalogue's `within` patterns looks."""
+    line = "apply_gradients(resize(load_model(random.randrange(1e9))))"
+    frames = '  File "/site-packages/keras/a.py", line 3, in f\n' * 60
+    return f"Traceback (most recent call last):\n{frames}    {line}\n"
+
+
+def test_the_site_and_the_command_find_every_recorded_message(visit, tmp_path):
+    workspace = Workspace()
+    assert main(["report", "--html", str(tmp_path)]) == 0
+    cases = {
+        before + "\n".join(f"{link.type}: {link.message}" for link in outcome.links[::-1]): issue
+        for issue in workspace.issues
+        for cell in workspace.row(issue.slug).values()
+        if cell.symptom and (outcome := cell.outcomes["repro"]).status == "raised"
+        for before in ("", traceback())
+    }
+    on_the_site = visit("index.html", tmp_path.as_uri()).evaluate(SEARCH, list(cases))
+    for (text, issue), first in zip(cases.items(), on_the_site, strict=True):
+        found = [match.issue.slug for match in look_up(text, workspace).matches]
+        assert issue.slug in found and found[0] in (issue.slug, *issue.related), text
+        assert first == found[0], text
+
+
+def test_a_traceback_that_leads_elsewhere_finds_nothing_and_stays_out_of_the_address(
+    visit, tmp_path
+):
+    assert main(["report", "--html", str(tmp_path)]) == 0
+    page = visit("index.html", tmp_path.as_uri())
+    error = "TypeError: 'float' object cannot be interpreted as an integer"
+    page.fill("[name=q]", f'File "/home/me/a.py", line 1, in <module> range(2.0) {error}')
+    assert (shown(page), address(page)) == (set(), f"{tmp_path.as_uri()}/index.html")

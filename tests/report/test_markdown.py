@@ -31,7 +31,7 @@ def test_an_issue_has_symptom_cause_range_fix_advice_and_sources(report):
     for expected in [
         "(silent wrong result): The rate stays at its default. `AssertionError: rate: expected",
         "**Cause:** The `cause` of rate.",
-        "**Range:** TensorFlow >=2.11;",
+        "**Range:** TensorFlow >=2.11\n",
         "**Fix:** The remedy for rate.",
         "(works on TensorFlow 2.11 to 2.15, but fails on TensorFlow >=2.16",
         "(does not work): Restart the kernel.",
@@ -47,7 +47,7 @@ def test_each_release_lists_what_it_broke_and_fixed(report):
     assert "- **2.16**\n  - Starts to bite: [hostile]\n  - Changes symptom: [rate]\n" in text
     # Neither a dependency's fault nor an issue that can no longer be written is a release's.
     assert "[dependency]" not in text and "[sessions]" not in text
-    assert "**With** numpy 99.0: TensorFlow 2.14 to 2.17" in section(report, "Issues")
+    assert "numpy 99.0 with TensorFlow 2.14 to 2.17" in section(report, "Issues")
 
 
 def test_it_says_what_has_never_run(report):
@@ -97,3 +97,17 @@ def test_a_full_catalogue_is_small_and_the_same_wherever_it_lies(tmp_path):
     second = Workspace(shutil.copytree(first.root, tmp_path / "second"))
     for path, text in report_files(second).items():
         assert path.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize("name", ["REPORT.md", "matrix/grid.svg"])
+@pytest.mark.parametrize("written_before", [False, True])
+def test_what_a_person_wrote_is_never_overwritten(world, name, written_before):
+    if written_before:
+        world.run("report")
+        world.run("report")
+    with (world.root / name).open("a") as file:
+        file.write("Our own notes.\n")
+    before = world.files()
+    for command in ("report", "matrix"):
+        assert f"{name} would be overwritten" in world.run(command, status=2)
+    assert world.files() == before

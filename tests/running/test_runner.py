@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tfrepro.running.outcome import Limits, Outcome
+from tfrepro.running.outcome import Limits, Outcome, without_frames
 from tfrepro.running.runner import Runner
 from tfrepro.workspace import Workspace
 
@@ -146,7 +146,7 @@ def test_forked_and_fresh_agree(runner, stack, script, case):
         if expected.status == "crashed":  # its message is whatever was logged last
             assert (run.outcome.status, run.outcome.type) == (expected.status, expected.type)
         else:
-            assert run.outcome == expected
+            assert without_frames(run.outcome) == expected
 
 
 @pytest.mark.parametrize("fresh", [False, True])

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from tfrepro.locking.extras import Extras
 from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.stacks.lock import Lock
 from tfrepro.stacks.stack import Request, Stack
 from tfrepro.trials.command import parse_command
 from tfrepro.trials.comparison import changes, verdict_of
-from tfrepro.trials.extras import Extras
 from tfrepro.trials.project import Project
 from tfrepro.trials.trial import Job
 
@@ -90,3 +90,8 @@ def test_no_tests_is_no_pass(compare):
 )
 def test_what_was_not_tested_is_never_a_verdict_on_the_code(before, after, verdict):
     assert verdict_of(before, after) == verdict
+
+
+def test_tests_that_are_all_skipped_are_no_pass(compare):
+    found = compare(test_a="@pytest.mark.skip\ndef test_1(): pass\n")
+    assert found == {"command": ("could-not-test", "")}

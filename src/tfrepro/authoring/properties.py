@@ -2,7 +2,6 @@
 
 import ast
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from random import Random
@@ -15,6 +14,7 @@ from tfrepro.catalogue.issue import Issue, read_issue
 from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.matrix.measure import Measurer
 from tfrepro.record.cell import Cell
+from tfrepro.scratch import scratch
 from tfrepro.stacks.stack import Stack
 from tfrepro.workspace import Workspace
 
@@ -83,8 +83,8 @@ def affected_stack(workspace: Workspace, issue: Issue) -> Stack:
 
 
 def measure_with(measurer: Measurer, issue: Issue, stack: Stack, values: Values) -> Cell:
-    with tempfile.TemporaryDirectory(prefix="tfrepro-") as name:
-        folder = Path(shutil.copytree(issue.folder, Path(name, issue.slug)))
+    with scratch() as top:
+        folder = Path(shutil.copytree(issue.folder, top / issue.slug))
         for script in issue.scripts:
             text, found = with_constants(issue.text(script), values)
             (folder / f"{script}.py").write_text(text, encoding="utf-8")

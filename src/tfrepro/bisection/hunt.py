@@ -50,11 +50,27 @@ def hunt(good: Stack, bad: Stack, oracle: Oracle) -> Finding:
     if not (finding.problem or oracle.out_of_time):
         try:
             _blame(mixes.Mixer(*_adjacent(good, bad, oracle, finding)), oracle, finding)
+            _confirm(oracle, finding)
         except CouldNotTest as error:  # the index, which lists the releases
             finding.problem = f"The search stopped: {error}"
     if oracle.out_of_time:
         finding.problem = "The time budget is spent. Run the same command again to go on."
     return finding
+
+
+def _confirm(oracle: Oracle, finding: Finding) -> None:
+    """One lucky pass sends a search the wrong way, so nothing is blamed on a single run."""
+    blamed = finding.package, finding.versions
+    finding.package = finding.versions = None
+    with suppress(OutOfTime):
+        if oracle.out_of_time or not (wavering := oracle.wavering()):
+            finding.package, finding.versions = blamed
+            return
+        finding.releases, finding.inseparable = None, {}
+        finding.problem = (
+            f"The command is flaky, so nothing is blamed: {wavering}. "
+            f"Try --repeat {max(5, 2 * oracle.repeat)}."
+        )
 
 
 def _check_ends(good: Stack, bad: Stack, oracle: Oracle, finding: Finding) -> None:

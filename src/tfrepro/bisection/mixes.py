@@ -11,10 +11,10 @@ from tfrepro.bisection.releases import has_build_for, strictly_between
 from tfrepro.environments import interpreters
 from tfrepro.errors import CouldNotTest
 from tfrepro.locking import index
+from tfrepro.locking.extras import with_missing
+from tfrepro.locking.pinned import keras_of
 from tfrepro.stacks.lock import TENSORFLOW_DISTRIBUTIONS, Pin
 from tfrepro.stacks.stack import Request, Stack
-from tfrepro.trials.extras import with_missing
-from tfrepro.trials.locks import keras_of
 
 
 def parts(stack: Stack) -> dict[str, Pin]:

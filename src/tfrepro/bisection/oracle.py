@@ -16,10 +16,13 @@ from tfrepro.running.outcome import Outcome
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import cache, fingerprint, write_atomically
 from tfrepro.trials.failures import masked, same_failure
-from tfrepro.trials.results import Progress, log_folder
+from tfrepro.trials.logs import log_folder
+from tfrepro.trials.results import Progress
 from tfrepro.trials.trial import Job, Trial
 from tfrepro.trials.wording import summary
 from tfrepro.workspace import Workspace
+
+_CONFIRMING_RUNS = 3
 
 
 class OutOfTime(Exception):
@@ -55,6 +58,7 @@ class Oracle:
         self._followed: Trial | None = None
         self._ran: set[Path] = set()
         self._built: list[Stack] = []
+        self._latest: dict[Answer, tuple[str, Callable[[], Stack], bool]] = {}
 
     def follow(self, what: str, stack: Stack) -> Step:
         """Run the bad end. From now on, its failure is what "bad" means."""
@@ -73,7 +77,7 @@ class Oracle:
         """Bad if any of the runs shows the failure, and good only if all pass."""
         began = self.runs
         other: Trial | None = None
-        for trial in self._trials(make, throwaway):
+        for trial in self._trials(make, throwaway, range(self.repeat)):
             if self._is_followed(trial):
                 step = Step(what, "bad", trial)
                 break
@@ -82,23 +86,44 @@ class Oracle:
         else:
             step = Step(what, "unknown", other) if other else Step(what, "good", trial)
         self.steps.append(step)
+        self._latest[step.answer] = what, make, throwaway
         why = "" if step.answer == "good" else f": {summary(step.trial)}"
         remembered = " (remembered)" if self.runs == began and step.trial.log else ""
         self.progress(f"{step.answer:7}  {what}{remembered}{why}")
         return step
+
+    def wavering(self) -> str:
+        """Runs the last good and the last bad step again. Names one that then goes otherwise.
+
+        With `repeat` a failure is known to come and go, so only the good one is in doubt.
+        """
+        again = range(self.repeat, self.repeat + max(self.repeat, _CONFIRMING_RUNS))
+        sides: tuple[Answer, ...] = ("bad", "good") if self.repeat == 1 else ("good",)
+        for answer in sides:
+            what, make, throwaway = self._latest[answer]
+            for trial in self._trials(make, throwaway, again):
+                if trial.outcome.status == "not-run":
+                    raise CouldNotTest(f"could not run {what} again: {trial.outcome.message}")
+                passed = trial.outcome.status == "passed"
+                if not (passed if answer == "good" else self._is_followed(trial)):
+                    return f"{what} was {answer}, and then gave: {summary(trial)}"
+            self.progress(f"{answer:7}  {what}, {len(again)} more times")
+        return ""
 
     def close(self) -> None:
         """Delete the mixed environments: nobody will want them again."""
         for stack in self._built:
             store.remove(store.slot_of(stack.lock))
 
-    def _trials(self, make: Callable[[], Stack], throwaway: bool) -> Iterator[Trial]:
+    def _trials(
+        self, make: Callable[[], Stack], throwaway: bool, attempts: range
+    ) -> Iterator[Trial]:
         try:
             stack = make()
         except CouldNotTest as error:
             yield Trial.not_run(error)
             return
-        for attempt in range(self.repeat):
+        for attempt in attempts:
             key = fingerprint(stack.lock.fingerprint, repr(stack.variables), str(attempt))
             entry = self._journal / f"{key}.json"
             trial = self._remembered(entry)

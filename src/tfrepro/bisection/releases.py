@@ -7,12 +7,12 @@ from packaging.version import Version
 
 from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.locking import index
+from tfrepro.locking.extras import Extras
 from tfrepro.locking.remembered import stack_for
 from tfrepro.stacks.lines import release_stack
 from tfrepro.stacks.releases import minor
 from tfrepro.stacks.spec import from_versions
 from tfrepro.stacks.stack import Stack, usual_python
-from tfrepro.trials.extras import Extras
 
 _FIRST_WITH_KERAS_3 = (2, 16)
 
@@ -49,7 +49,8 @@ class Way:
         if newer.request.tf_keras and minor(tensorflow) >= _FIRST_WITH_KERAS_3:
             versions["tf-keras"] = self._tf_keras(tensorflow)
         try:
-            stack = stack_for(from_versions(versions, self.bad.request.device, self.matrix))
+            wanted = from_versions(versions, self.bad.request.device, self.matrix)
+            stack = stack_for(wanted, self.matrix)
         except BadInput as error:  # we chose these versions, not the user
             raise CouldNotTest(str(error)) from None
         return self.extras.add_to(stack)

@@ -55,6 +55,8 @@ class _IssueFile(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     limits: Limits = Limits()
     constants: dict[str, tuple[int, int]] = {}
     triggers: list[Trigger] = []
+    dependency: str | None = None
+    """A package whose version in a stack's lock decides the outcome."""
 
 
 class Issue(_IssueFile, kw_only=True, dict=True):
@@ -90,7 +92,7 @@ class Issue(_IssueFile, kw_only=True, dict=True):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Covers all that a cell's result depends on, and no prose."""
+        """Covers the very bytes of all that a cell depends on, and no prose. It is quick."""
         settings = (
             [(s.name, s.kind, s.type, s.pattern) for s in self.symptoms],
             [(name, script.pins, script.on) for name, script in self.scripts.items()],

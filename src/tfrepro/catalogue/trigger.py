@@ -5,11 +5,7 @@ from typing import Annotated
 
 import msgspec
 
-from tfrepro.catalogue import names
-
-_FEW = 15
-_LIBRARY_WORDS = frozenset({"tensorflow", "tf", "keras", "tf_keras", "K", "layers", "model"})
-"""Nearly any file has a word from a long list, so such a trigger also asks for one of these."""
+from tfrepro.analysis import names
 
 
 class Argument(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -38,10 +34,6 @@ class Argument(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     def keywords(self) -> list[str]:
         return self.name.split("|") if self.name else []
 
-    @property
-    def needs_keyword(self) -> bool:
-        return bool(self.name) and self.at is None and not self.absent
-
 
 class Trigger(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     use: str = ""
@@ -65,19 +57,3 @@ class Trigger(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     @property
     def subject(self) -> str:
         return self.use or self.call or self.assign
-
-    @property
-    def words(self) -> list[frozenset[str]]:
-        """A file can match only if it holds a word from each of these sets."""
-        own = names.last_words(self.subject)
-        sets = [own, *(s for other in (self.after, *self.needs) if other for s in other.words)]
-        if not own or len(own) > _FEW:
-            sets.append(_LIBRARY_WORDS)
-        for argument in self.args:
-            if argument.needs_keyword:
-                sets.append(frozenset(argument.keywords))
-            elif argument.value and not argument.value.isidentifier():  # `float` is not spelled
-                sets.append(names.last_words(argument.value))
-            elif (literal := re.fullmatch(r"\^(\w+)\$", argument.text)) and not own:
-                sets.append(frozenset([literal[1]]))
-        return [words for words in sets if words]

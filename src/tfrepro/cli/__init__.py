@@ -3,11 +3,16 @@
 import argparse
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
+from typing import NoReturn
 
+from tfrepro.environments.host import require_supported_platform
 from tfrepro.errors import Exit, TfreproError
+from tfrepro.secrets import MaskedStream
 
 COMMANDS = {
     "list": "name the known issues and where each occurs",
@@ -27,35 +32,98 @@ COMMANDS = {
     "env": "list, build, find or delete environments",
     "lock": "resolve and smoke-test the matrix's stacks",
 }
-_INTERRUPTED = 130
+_RUN_TENSORFLOW = {
+    "run",
+    "bisect",
+    "model",
+    "matrix",
+    "bounds",
+    "properties",
+    "watch",
+    "env",
+    "lock",
+}
+_SIGNALLED = 128
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not be UTF-8
+    errors = MaskedStream(sys.stderr or io.StringIO())  # Python gives None for one that is closed
+    if sys.stdout is None:
+        print("tfrepro: standard output is closed", file=errors)
+        return Exit.BAD_INPUT
+    with redirect_stdout(MaskedStream(sys.stdout)), redirect_stderr(errors), _signals() as received:
+        try:
+            status = _run(arguments)
+            sys.stdout.flush()
+            return status
+        except TfreproError as error:
+            print(f"tfrepro: {error}", file=sys.stderr)
+            return error.status
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or it flushes again
+            return Exit.COULD_NOT_TEST
+        except OSError as error:
+            print(f"tfrepro: {error}", file=sys.stderr)
+            return Exit.COULD_NOT_TEST
+        except KeyboardInterrupt:
+            with suppress(OSError):  # after SIGHUP there is no terminal
+                print("tfrepro: interrupted; what had finished is in the cache", file=sys.stderr)
+            return _SIGNALLED + (received[0] if received else signal.SIGINT)
+
+
+def program() -> NoReturn:
+    """`main`, for a process of its own."""
+    status = main()
+    if "rattler" in sys.modules:
+        # After a failed download its threads go on, and can crash an interpreter that shuts down.
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(status)
+    sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    chosen = arguments[0] if arguments else ""
     # argparse cannot leave what follows `--` alone, so that is split off first.
     split = arguments.index("--") if "--" in arguments else len(arguments)
-    parser = _parser(arguments[0] if arguments else "")
+    try:
+        parser = _parser(chosen)
+    except ModuleNotFoundError:
+        require_supported_platform()  # only Linux gets some of the dependencies
+        raise
     options = parser.parse_args(arguments[:split])
     if "rest" in options:
         options.rest = arguments[split + 1 :]
     else:
         options = parser.parse_args(arguments)
+    if chosen in _RUN_TENSORFLOW:
+        require_supported_platform()
+    return int(options.run(options))
+
+
+@contextmanager
+def _signals() -> Iterator[list[int]]:
+    """Makes SIGTERM and SIGHUP act as Ctrl-C does, so that copies of a project are removed."""
+    received: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        if len(received) == 1:
+            raise KeyboardInterrupt
+
+    numbers = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    handled = [each for each in numbers if signal.getsignal(each) == signal.SIG_DFL]  # not nohup's
+    for number in handled:
+        signal.signal(number, interrupt)
     try:
-        return int(options.run(options))
-    except TfreproError as error:
-        print(f"tfrepro: {error}", file=sys.stderr)
-        return error.status
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flushes again
-        return Exit.COULD_NOT_TEST
-    except OSError as error:
-        print(f"tfrepro: {error}", file=sys.stderr)
-        return Exit.COULD_NOT_TEST
-    except KeyboardInterrupt:
-        print("tfrepro: interrupted; what had finished is in the cache", file=sys.stderr)
-        return _INTERRUPTED
+        yield received
+    finally:
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

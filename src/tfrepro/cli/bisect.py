@@ -11,8 +11,8 @@ from tfrepro.bisection.oracle import Oracle
 from tfrepro.cli.job import add_job_options, duration, job_from, positive, progress
 from tfrepro.cli.output import add_format, print_json
 from tfrepro.errors import BadInput, Exit
+from tfrepro.locking.pinned import stack_to_try
 from tfrepro.stacks.spec import read
-from tfrepro.trials.locks import stack_to_try
 from tfrepro.workspace import Workspace
 
 

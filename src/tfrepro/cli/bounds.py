@@ -3,7 +3,7 @@
 import argparse
 
 from tfrepro.authoring.bounds import try_excluded
-from tfrepro.environments import host, store
+from tfrepro.environments import store
 from tfrepro.errors import Exit
 from tfrepro.matrix.complaints import could_not_run
 from tfrepro.workspace import Workspace
@@ -16,7 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Exit:
     workspace = Workspace(options.catalogue)
     issues = workspace.select(options.issue)
-    host.require_supported_platform()
     tried = too_narrow = untested = 0
     for issue, stack, cell in try_excluded(workspace, issues):
         tried += 1

@@ -1,9 +1,10 @@
 """tfrepro env"""
 
 import argparse
+import shlex
 import sys
 
-from tfrepro.environments import host, installers, slots, store
+from tfrepro.environments import installers, slots, store
 from tfrepro.errors import BadInput, Exit
 from tfrepro.matrix.plan import named_stacks
 from tfrepro.prose import counted
@@ -24,7 +25,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Exit:
-    host.require_supported_platform()
     workspace = Workspace(options.catalogue)
     stacks = named_stacks(workspace, options.stacks, options.all)
     if options.action == "list":
@@ -35,19 +35,24 @@ def run(options: argparse.Namespace) -> Exit:
         raise BadInput(f"env {options.action} needs a STACK")
     else:
         for stack in stacks:
-            if not store.is_built(stack.lock):
-                print(f"building {stack.id}", file=sys.stderr)
+            if not store.is_usable(stack.lock):
+                damaged = store.slot_of(stack.lock).is_symlink()
+                print(f"building {stack.id}{' again, as it is damaged' * damaged}", file=sys.stderr)
             with Runner() as runner:
                 prefix = runner.python(stack).parents[1]
             print(prefix if options.action == "path" else f"{stack.id} is built in {prefix}")
+            if stack.request.tf_keras:
+                command = shlex.join(["TF_USE_LEGACY_KERAS=1", str(prefix / "bin" / "python")])
+                print(f"without its variable it has Keras 3, so run: {command}", file=sys.stderr)
     return Exit.OK
 
 
 def _list(stacks: list[Stack], with_others: bool) -> None:
     width = max(len(stack.id) for stack in stacks)
     for stack in stacks:
-        state = "built" if store.is_built(stack.lock) else "-"
-        print(f"{stack.id:{width}}  {state:5}  {stack.lock.megabytes:5} MB  {stack}")
+        state = "built" if store.is_usable(stack.lock) else "-"
+        state = "damaged" if state == "-" and store.is_built(stack.lock) else state
+        print(f"{stack.id:{width}}  {state:7}  {stack.lock.megabytes:5} MB  {stack}")
     listed = {store.slot_of(stack.lock) for stack in stacks}
     others = [slot for slot in store.all_slots() if slots.is_built(slot) and slot not in listed]
     if with_others and others:

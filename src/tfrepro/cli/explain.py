@@ -36,6 +36,8 @@ def run(options: argparse.Namespace) -> Exit:
 
 def _read(name: str) -> str:
     if name == "-":
+        if sys.stdin is None:
+            raise BadInput("standard input is closed: name a FILE")
         if sys.stdin.isatty():
             end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
             print(f"Paste the error, then press {end} on a line of its own.", file=sys.stderr)

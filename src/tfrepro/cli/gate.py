@@ -1,16 +1,16 @@
 """tfrepro gate"""
 
 import argparse
-import sys
 from importlib import import_module
 
 from tfrepro.cli.job import add_job_options, job_from, progress
-from tfrepro.cli.output import add_format
+from tfrepro.cli.output import add_format, print_for_programs
 from tfrepro.errors import Exit
 from tfrepro.gate.assess import assess
-from tfrepro.gate.report import Report
-from tfrepro.gate.side import Side
-from tfrepro.stacks.spec import read
+from tfrepro.rules import legacy_keras
+from tfrepro.rules.judge import Move
+from tfrepro.rules.side import Side
+from tfrepro.stacks.spec import read, with_legacy_keras
 from tfrepro.workspace import Workspace
 
 
@@ -29,18 +29,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Exit:
     workspace = Workspace(options.catalogue)
     before, after = (read(spec, workspace.stacks) for spec in (options.before, options.after))
-    sides = Side(workspace, before), Side(workspace, after)
-    report = assess(workspace, *sides, options.paths, measure=options.measure)
-    if options.rest:
+    job = job_from(options) if options.rest else None
+    if job and job.variables.get(legacy_keras.KEY) in legacy_keras.ON:
+        before, after = (with_legacy_keras(each, workspace.stacks) for each in (before, after))
+    move = Move(workspace, Side(workspace, before), Side(workspace, after))
+    paths = options.paths or (job.project.code_paths if job else [])
+    report = assess(
+        move, paths, measure=options.measure, may_be_empty=bool(job and not options.paths)
+    )
+    if job:
         from tfrepro.trials.comparison import compare  # slow to import
 
-        report.command = compare(job_from(options), before, after, workspace, progress)
-    _print(report, options.format)
+        report.command = compare(job, before, after, workspace, progress)
+    output = import_module(f"tfrepro.gate.formats.{options.format}").render(report)
+    (print if options.format == "text" else print_for_programs)(output)
     return report.status
-
-
-def _print(report: Report, format: str) -> None:
-    output = import_module(f"tfrepro.gate.formats.{format}").render(report)
-    # What a program reads is UTF-8 everywhere. What a person reads must suit their terminal.
-    encoding = sys.stdout.encoding if format == "text" else "utf-8"
-    sys.stdout.buffer.write(f"{output}\n".encode(encoding, errors="backslashreplace"))

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _OUTPUT_MB = 500
 _SHARE_OF_MEMORY = 0.8
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
+_SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH", "XLA_FLAGS")
+"""They name installed programs, which are not copied."""
 _SET_BY_THE_RUNNER = ("PYTHONHOME", "VIRTUAL_ENV", "TFREPRO_REPORT")
 
 
@@ -46,8 +48,8 @@ def add_package_options(parser: argparse.ArgumentParser) -> None:
 
 def job_from(options: argparse.Namespace) -> "Job":
     # `gate` without a command must stay quick, so nothing that runs one is imported before this.
+    from tfrepro.locking.extras import read_extras
     from tfrepro.trials.command import parse_command
-    from tfrepro.trials.extras import read_extras
     from tfrepro.trials.project import Project
     from tfrepro.trials.trial import Job
 
@@ -56,7 +58,11 @@ def job_from(options: argparse.Namespace) -> "Job":
     extras = read_extras([*options.extras, *implied], options.requirements)
     variables = dict(map(_variable, options.env))
     limits = limits_from(options)
-    return Job(command, Project(command, options.copy, options.link), extras, variables, limits)
+    values = [value for name, value in variables.items() if name not in _SEARCH_PATHS]
+    project = Project(command, options.copy, options.link, values)
+    for path in project.outside:
+        progress(f"the command gets a copy of {path}; with --link it may change the original")
+    return Job(command, project, extras, variables, limits)
 
 
 def limits_from(options: argparse.Namespace) -> Limits:

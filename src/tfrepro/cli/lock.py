@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from tfrepro.environments import host, store
+from tfrepro.environments import store
 from tfrepro.errors import BadInput, Exit, TfreproError, suggestion
-from tfrepro.locking.smoke import lock_request
-from tfrepro.stacks.table import lock_path, read_entries
+from tfrepro.locking.requests import lock_request
+from tfrepro.stacks.table import lock_path, read_entries, read_stacks
 from tfrepro.storage import write_atomically
 from tfrepro.workspace import Workspace
 
@@ -17,7 +17,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Exit:
-    host.require_supported_platform()
     folder = Workspace(options.catalogue).own_stack_folder()
     entries = {entry.id: entry for entry in read_entries(folder)}
     for stack_id in options.ids:
@@ -28,13 +27,14 @@ def run(options: argparse.Namespace) -> Exit:
     for stack_id in options.ids or [id for id in entries if not lock_path(folder, id).exists()]:
         print(f"locking {stack_id}", file=sys.stderr)
         try:
-            lock = lock_request(entries[stack_id])
+            lock = lock_request(entries[stack_id], read_stacks(folder, locked_only=True))
         except TfreproError as error:
             print(f"tfrepro: {error}", file=sys.stderr)
             status = error.status
             continue
         write_atomically(lock_path(folder, stack_id), str(lock))
-        print(f"{stack_id}: {len(lock.pins)} packages as of {lock.as_of}, smoke test passed")
+        day = lock.as_of or "today"
+        print(f"{stack_id}: {len(lock.pins)} packages as of {day}, smoke test passed")
         if options.drop:
             store.remove(store.slot_of(lock))
     return status

@@ -2,13 +2,13 @@
 
 import argparse
 
-from tfrepro.environments import host
 from tfrepro.errors import BadInput, Exit
 from tfrepro.matrix import summary
 from tfrepro.matrix.complaints import could_not_run
 from tfrepro.matrix.plan import named_stacks, shard
 from tfrepro.matrix.session import Session
 from tfrepro.record.cell import FAULTS
+from tfrepro.report.markdown import require_own_files
 from tfrepro.workspace import Workspace
 
 
@@ -29,7 +29,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Exit:
     workspace = Workspace(options.catalogue)
     issues = workspace.select(options.issue)
-    host.require_supported_platform()
     stacks = named_stacks(workspace, options.on, options.all)
     stacks = stacks or [stack for stack in workspace.stacks if stack.default]
     stacks = [stack for stack in stacks if options.device in (None, stack.request.device)]
@@ -40,6 +39,7 @@ def run(options: argparse.Namespace) -> Exit:
     writing = workspace.writable and not options.check
     if writing:
         workspace.select([])  # the report needs every issue: refuse a broken one before the run
+        require_own_files(workspace)
 
     session = Session(workspace, issues, stacks, options.fresh, options.drop, options.rest)
     session.measure()

@@ -7,14 +7,14 @@ from pathlib import Path
 from tfrepro.cli.job import add_limit_options, add_package_options, limits_from, progress
 from tfrepro.cli.output import add_format, print_json
 from tfrepro.errors import BadInput, Exit
+from tfrepro.locking.extras import read_extras
+from tfrepro.locking.pinned import stack_to_try
 from tfrepro.models import account
 from tfrepro.models.check import check
 from tfrepro.models.probe import Settings
 from tfrepro.models.routes import Loading
 from tfrepro.models.saved import identify
 from tfrepro.stacks.spec import read
-from tfrepro.trials.extras import read_extras
-from tfrepro.trials.locks import stack_to_try
 from tfrepro.workspace import Workspace
 
 

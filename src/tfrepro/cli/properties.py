@@ -4,7 +4,6 @@ import argparse
 
 from tfrepro.authoring.properties import affected_stack, check
 from tfrepro.catalogue.issue import Issue
-from tfrepro.environments import host
 from tfrepro.errors import BadInput, CouldNotTest, Exit, overall
 from tfrepro.matrix.measure import Measurer
 from tfrepro.running.runner import Runner
@@ -25,7 +24,6 @@ def run(options: argparse.Namespace) -> Exit:
         raise BadInput(f"{without[0]} declares no `constants` in its issue.toml")
     if options.examples < 1:
         raise BadInput("--examples must be at least 1")
-    host.require_supported_platform()
     statuses = set()
     with Runner() as runner:
         measurer = Measurer(workspace, runner)

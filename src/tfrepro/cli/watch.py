@@ -2,7 +2,6 @@
 
 import argparse
 
-from tfrepro.environments import host
 from tfrepro.errors import Exit, overall
 from tfrepro.watch import moving
 from tfrepro.watch.adding import add_releases
@@ -16,7 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Exit:
-    host.require_supported_platform()
     root = Workspace(options.catalogue).root
     statuses = set()
     if options.only in (None, "releases"):

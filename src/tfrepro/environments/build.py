@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from tfrepro.environments import host, interpreters, slots
-from tfrepro.environments.installers import PIP_ONLY_PYTHONS, pip, uv
+from tfrepro.environments import host, interpreters, seals
+from tfrepro.environments.installers import PIP_ONLY_PYTHONS, pip, uv, uv_install
 from tfrepro.environments.slimming import slim_packages
 from tfrepro.stacks.lock import Lock
 
@@ -16,19 +16,22 @@ _SPARE_MEGABYTES = 600
 """For the interpreter, bytecode, and files that are unpacked and then deleted."""
 
 
-def build(lock: Lock, prefix: Path, sibling: Path | None, relatives: Sequence[Path]) -> None:
+def build(
+    lock: Lock, prefix: Path, sibling: Path | None, relatives: Sequence[Path], anew: bool
+) -> None:
     """Files are linked from built environments where they can be.
 
-    `relatives` have the same TensorFlow release, and `sibling` the same Python too.
+    `relatives` have the same TensorFlow release, and `sibling` the same Python too. `anew` says
+    that this replaces a damaged environment.
     """
     by_pip = lock.python_minor in PIP_ONLY_PYTHONS
     size = 0 if sibling and not by_pip else lock.megabytes or _UNMEASURED_MEGABYTES
     host.require_space(prefix.parent, size + _SPARE_MEGABYTES)
-    python, requirements = prefix / "bin" / "python", prefix / slots.LOCK_FILE
+    python, requirements = prefix / "bin" / "python", prefix / seals.LOCK_FILE
     packages = Path("lib", f"python{lock.python_minor}", "site-packages")
 
     if by_pip:
-        interpreters.install(lock.python, prefix, "pip", "setuptools", "wheel")
+        interpreters.install(lock.python, prefix, "pip", "setuptools", "wheel", anew=anew)
         requirements.write_text(str(lock))
         # One pin without a hash is an error to pip once another has one.
         for name, hashed in (("locked.txt", True), ("pinned.txt", False)):
@@ -36,6 +39,8 @@ def build(lock: Lock, prefix: Path, sibling: Path | None, relatives: Sequence[Pa
                 (prefix / name).write_text("".join(lines))
                 pip(python, "install", "--no-deps", "--no-compile", "-r", prefix / name)
     else:
+        if anew:
+            uv("cache", "clean", *lock.pins)
         uv("venv", "--no-project", "--python", interpreters.shared(lock.python), prefix)
         requirements.write_text(str(lock))
         if sibling:
@@ -47,8 +52,13 @@ def build(lock: Lock, prefix: Path, sibling: Path | None, relatives: Sequence[Pa
             # Kept out of uv's cache, so that deleting them here frees the disk.
             cuda = [pin for name, pin in lock.pins.items() if name.startswith("nvidia-")]
             bulky = "\n".join(map(str, [lock.tensorflow, *cuda]))
-            uv("pip", "install", "-p", python, "--no-deps", "--no-cache", "-r", "-", stdin=bulky)
-        uv("pip", "sync", "-p", python, requirements)
+            uv_install("install", "-p", python, "--no-deps", "--no-cache", "-r", "-", stdin=bulky)
+        uv_install("sync", "-p", python, requirements)
+        # uv's cache shares its files with other environments, where a script may have edited them.
+        if altered := sorted(seals.altered_packages(prefix)):
+            uv("cache", "clean", *altered)
+            again = [f"--reinstall-package={name}" for name in altered]
+            uv_install("sync", "-p", python, *again, requirements)
 
     others = [path for slot in relatives for path in slot.glob(_ANY_PACKAGES)]
     slim_packages(prefix / packages, others)

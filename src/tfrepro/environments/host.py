@@ -3,7 +3,6 @@
 import os
 import platform
 import shutil
-import subprocess
 from functools import cache
 from pathlib import Path
 
@@ -33,6 +32,8 @@ def gpus() -> tuple[str, ...]:
     """The NVIDIA cards that may be used, as values for CUDA_VISIBLE_DEVICES."""
     if not shutil.which("nvidia-smi"):
         return ()
+    import subprocess  # slow to import, and every command loads this module
+
     query = ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"]
     listing = subprocess.run(query, capture_output=True, text=True, check=False)
     cards = listing.stdout.split() if listing.returncode == 0 else []

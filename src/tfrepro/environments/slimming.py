@@ -8,23 +8,26 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from elftools.common.exceptions import ELFError
-from elftools.elf.elffile import ELFFile
-
-_LARGE_BYTES = 500_000
+LARGE_BYTES = 500_000
+_HEADERS = ("tensorflow/include/", "tensorflow_core/include/")
 _FOR_DEBUGGERS = (".symtab", ".strtab", ".debug_")
 
 
 def slim_packages(packages: Path, relatives: Sequence[Path]) -> None:
     """`relatives` are other site-packages folders that may hold some of the same files."""
     # C++ headers: up to a third of TensorFlow's size, and only read to compile custom ops.
-    for package in ("tensorflow", "tensorflow_core"):
-        shutil.rmtree(packages / package / "include", ignore_errors=True)
+    for folder in _HEADERS:
+        shutil.rmtree(packages / folder, ignore_errors=True)
     for header in packages.glob("external/**/*.h"):
         header.unlink()
     for path in _large_files(packages):
         _drop_debugging_data(path)
         _share(path, [other / path.relative_to(packages) for other in relatives])
+
+
+def is_header(name: str) -> bool:
+    """Whether `slim_packages` deletes a file, named from site-packages."""
+    return name.startswith(_HEADERS) or (name.startswith("external/") and name.endswith(".h"))
 
 
 def slim_interpreter(prefix: Path) -> None:
@@ -36,11 +39,13 @@ def slim_interpreter(prefix: Path) -> None:
 def _large_files(top: Path) -> Iterator[Path]:
     for folder, _, names in os.walk(top):
         paths = (Path(folder, name) for name in names if not name.endswith((".py", ".pyc")))
-        yield from (path for path in paths if path.lstat().st_size >= _LARGE_BYTES)
+        yield from (path for path in paths if path.lstat().st_size >= LARGE_BYTES)
 
 
 def _drop_debugging_data(path: Path) -> None:
     """Like `strip`, but by punching holes, so every byte that is loaded stays where it was."""
+    from elftools.common.exceptions import ELFError  # slow to import, and only a build needs it
+
     with suppress(ELFError, OSError):  # it is no library, or the file system has no holes
         for pages, position, header in list(_droppable(path)):
             # Only now, since a program that a sibling shares cannot start while it is open.
@@ -51,6 +56,8 @@ def _drop_debugging_data(path: Path) -> None:
 
 def _droppable(path: Path) -> Iterator[tuple[range, int, bytes]]:
     """Each section's whole pages, its header's position, and a header that says it is empty."""
+    from elftools.elf.elffile import ELFFile
+
     with path.open("rb") as stream:
         elf = ELFFile(stream)
         if elf["e_type"] not in ("ET_DYN", "ET_EXEC") or elf["e_machine"] != "EM_X86_64":

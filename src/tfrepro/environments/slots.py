@@ -11,14 +11,17 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tfrepro.environments import seals
 from tfrepro.storage import cache
-
-LOCK_FILE = "lock.txt"
-"""In an environment's folder: the lock that was installed there."""
 
 
 def is_built(slot: Path) -> bool:
-    return (slot / "bin" / "python").exists()
+    return slot.is_symlink() and (slot / "bin" / "python").exists()
+
+
+def is_usable(slot: Path) -> bool:
+    """Built, and not changed since. That takes a look at every file."""
+    return is_built(slot) and seals.is_intact(slot)
 
 
 def guard(name: str) -> FileLock:
@@ -28,12 +31,13 @@ def guard(name: str) -> FileLock:
 
 def fill(slot: Path, build: Callable[[Path], None]) -> None:
     """Build into the slot, unless another process has. The caller holds a guard for it."""
-    if is_built(slot):
+    if is_usable(slot):
         return
     clear(slot)
     folder = slot.with_name(f"{slot.name}@{os.urandom(3).hex()}")
     try:
         build(folder)
+        seals.seal(folder)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
@@ -41,6 +45,9 @@ def fill(slot: Path, build: Callable[[Path], None]) -> None:
 
 
 def clear(slot: Path) -> None:
-    slot.unlink(missing_ok=True)
-    for folder in slot.parent.glob(f"{slot.name}@*"):
+    """The cache may be a folder with other things in it, so only what `fill` makes is deleted."""
+    pattern = f"{slot.name}@{'[0-9a-f]' * 6}"
+    if slot.is_symlink() and slot.readlink().match(pattern):
+        slot.unlink()
+    for folder in slot.parent.glob(pattern):
         shutil.rmtree(folder, ignore_errors=True)

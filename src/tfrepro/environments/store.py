@@ -1,13 +1,16 @@
 """The cache's environments, each named after the content of its lock."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tfrepro.environments import host, slots
+from tfrepro.environments import host, seals, slots
 from tfrepro.errors import BadInput
 from tfrepro.stacks.lock import Lock, read_lock
 from tfrepro.storage import cache, fingerprint
+
+_SLOT = re.compile(r"[a-z-]+-\d[^@]*-py[\d.]+-[0-9a-f]{4}_[0-9a-f]{16}")
 
 
 def slot_of(lock: Lock) -> Path:
@@ -18,22 +21,33 @@ def is_built(lock: Lock) -> bool:
     return slots.is_built(slot_of(lock))
 
 
+def is_usable(lock: Lock) -> bool:
+    """Whether the environment and its interpreter are both as they were built."""
+    interpreter = cache("pythons") / lock.python
+    shares_one = (slot_of(lock) / "pyvenv.cfg").exists()
+    return slots.is_usable(slot_of(lock)) and (not shares_one or slots.is_usable(interpreter))
+
+
 @contextmanager
 def use(lock: Lock) -> Iterator[Path]:
-    """The environment's folder, built if need be, and safe from `remove` while in use."""
+    """The environment's folder, built if missing or damaged, and safe from `remove` meanwhile."""
     host.require_supported_platform()
     import fcntl  # absent on Windows, which must get as far as the line above
 
     slot = slot_of(lock)
     with _claim_file(slot).open("a") as claim:
         fcntl.flock(claim, fcntl.LOCK_SH)
-        if not slots.is_built(slot):
-            from tfrepro.environments.build import build  # rattler is slow to import
+        if not is_usable(lock):
+            from tfrepro.environments import interpreters  # rattler is slow to import
+            from tfrepro.environments.build import build
 
+            if (slot / "pyvenv.cfg").exists():
+                interpreters.shared(lock.python)
             # One guard for the family: a second member waits and links, and downloads nothing.
             with slots.guard(_family(lock)):
+                anew = slot.is_symlink()
                 slots.fill(
-                    slot, lambda to: build(lock, to, _closest_sibling(lock), _relatives(lock))
+                    slot, lambda to: build(lock, to, _closest_sibling(lock), _relatives(lock), anew)
                 )
         yield slot
 
@@ -41,7 +55,8 @@ def use(lock: Lock) -> Iterator[Path]:
 def all_slots() -> list[Path]:
     """Built environments, and those of which a killed build left something."""
     folder = cache("envs")
-    return sorted({folder / path.name.partition("@")[0] for path in folder.iterdir()})
+    names = {path.name.partition("@")[0] for path in folder.iterdir()}
+    return sorted(folder / name for name in names if _SLOT.fullmatch(name))
 
 
 def family_slots(lock: Lock) -> list[Path]:
@@ -90,8 +105,8 @@ def _closest_sibling(lock: Lock) -> Path | None:
     distances = {}
     for slot in filter(slots.is_built, family_slots(lock)):
         try:
-            pins = read_lock(slot / slots.LOCK_FILE).pins
+            pins = read_lock(slot / seals.LOCK_FILE).pins
         except (BadInput, OSError):
             continue  # a damaged environment is no source for another
         distances[slot] = len(set(pins.values()) ^ set(lock.pins.values()))
-    return min(distances, key=distances.__getitem__, default=None)
+    return next(filter(slots.is_usable, sorted(distances, key=distances.__getitem__)), None)

@@ -1,10 +1,11 @@
 """An answer, for a terminal and as JSON."""
 
+from tfrepro.catalogue.symptom import Fit
 from tfrepro.explain.lookup import Answer
-from tfrepro.explain.match import REASONS, Fit, Match
 from tfrepro.prose import field
 from tfrepro.record.profile import Profile
 from tfrepro.report.terminal import describe_remedy, headline
+from tfrepro.symptoms.match import REASONS, Match
 from tfrepro.workspace import Workspace
 
 _INCOMPLETE = "So much of this log resembles known errors that not all of it was compared."
@@ -29,7 +30,7 @@ def describe(answer: Answer, workspace: Workspace) -> str:
         if match.fit is not Fit.EXACT:
             lines.append(field("Because", REASONS[match.fit]))
         lines += _ranges(match, profile)
-        if position == 0:
+        if position == 0 and match.offers_fix:
             lines += ["", describe_remedy(profile)]
         else:
             lines.append(field("Cause", match.issue.cause))
@@ -46,7 +47,7 @@ def document(answer: Answer, workspace: Workspace) -> dict[str, object]:
 def _ranges(match: Match, profile: Profile) -> list[str]:
     lines = [field("Affects", profile.range)]
     own = profile.range_of(match.symptom)
-    if own and own != profile.range and match.fit is not Fit.TWIN:
+    if own and not profile.range.startswith(own) and match.fit is not Fit.TWIN:
         lines.append(field("", f"With this message: {own}"))
     return lines
 
@@ -61,8 +62,10 @@ def _match(match: Match, profile: Profile) -> dict[str, object]:
         "title": issue.title,
         "range": profile.range,
         "cause": issue.cause,
-        "fix": issue.fix,
-        "diff": issue.diff(),
-        "advice": [{"summary": a.summary, "verdict": a.verdict} for a in profile.advice],
+        "fix": issue.fix if match.offers_fix else None,
+        "diff": issue.diff() if match.offers_fix else None,
+        "advice": [
+            {"summary": a.summary, "verdict": a.verdict} for a in profile.advice if match.offers_fix
+        ],
         "sources": issue.sources,
     }

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from tfrepro.explain.match import Fit, Match, Target, matches_in, targets
-from tfrepro.explain.near import near_misses
-from tfrepro.explain.paste import LONGEST_MESSAGE, Failure, clean, failures
-from tfrepro.explain.wording import letters, words
+from tfrepro.catalogue.symptom import Fit
+from tfrepro.symptoms.match import Match, Target, matches_in, targets
+from tfrepro.symptoms.near import near_misses
+from tfrepro.symptoms.paste import LONGEST_MESSAGE, Failure, clean, failures
+from tfrepro.symptoms.wordings import letters, words
 from tfrepro.workspace import Workspace
 
 _BLOCK = 64_000

@@ -1,24 +1,23 @@
-"""From two stacks and some paths to a report."""
+"""From a move and some paths to a report."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
+from pathlib import Path
 
-from tfrepro.catalogue import names
+from tfrepro.analysis import comments, names
+from tfrepro.analysis.files import find_files
+from tfrepro.analysis.source import Place
 from tfrepro.catalogue.issue import Issue
+from tfrepro.catalogue.trigger import Trigger
 from tfrepro.errors import BadInput
-from tfrepro.gate import legacy_keras
-from tfrepro.gate.code import comments
-from tfrepro.gate.code.files import find_files
-from tfrepro.gate.code.scan import Hit, Scan, scan, shown
-from tfrepro.gate.first_bad import first_bad
 from tfrepro.gate.report import Item, Report, Section
 from tfrepro.gate.settings import Settings, check_slug, read_settings
-from tfrepro.gate.side import Side
-from tfrepro.record import changes, ranges
-from tfrepro.record.changes import BREAKS, Change
-from tfrepro.record.two_kerases import doubted_on_source, doubted_on_target
-from tfrepro.workspace import Workspace
+from tfrepro.rules import legacy_keras
+from tfrepro.rules.changes import Change
+from tfrepro.rules.judge import Effect, Move, Routes
+from tfrepro.rules.scan import Hit, Scan, scan, shown
+from tfrepro.rules.side import Side
 
 _SECTIONS: dict[Change, Section] = {
     "starts": "findings",
@@ -29,37 +28,41 @@ _SECTIONS: dict[Change, Section] = {
     "fixed": "fixed",
 }
 _BLOCKING = ("findings", "unknown")
-_OTHER_KERAS = "it was measured with only one of tf.keras and standalone Keras, and not with yours"
+_IMPORTS_TF_KERAS = "import tf_keras"
+_ABOUT_TF_KERAS = {
+    legacy_keras.KEY: legacy_keras.SETS_IT,
+    _IMPORTS_TF_KERAS: (Trigger(use="tf_keras"),),
+}
+"""Their hits go by these names, in place of a slug."""
+_PARENTS = {"ModuleNotFoundError": "ImportError"}
 
 _Entry = tuple[Section, Item, str]
 """With the reason for which it is accepted, if it is."""
 
 
 def assess(
-    workspace: Workspace, before: Side, after: Side, paths: Sequence[str], *, measure: bool = False
+    move: Move, paths: Sequence[str], *, measure: bool = False, may_be_empty: bool = False
 ) -> Report:
+    workspace = move.workspace
     settings = read_settings(paths[0] if paths else ".", workspace.slugs)
-    report, judge = Report(before, after), cache(_Judge(workspace, before, after))
-    issues, sought, hits = workspace.issues, list[Issue](), list[Hit]()
-    if paths:
-        routes = ("", *names.KERAS_ROOTS)
-        sought = [
-            issue
-            for issue in issues
-            if issue.triggers and (measure or any(_matters(judge(issue.slug, r)) for r in routes))
-        ]
-        hits, flag = legacy_keras.reroute(_scan(workspace, paths, settings, sought, report).hits)
-        after.legacy_flag = flag if after.stack.flavour == "keras3" else None
+    report, sought, files, hits = Report(move), list[Issue](), list[Path](), list[Hit]()
+    has_code = bool(paths) or may_be_empty
+    if has_code:
+        sought = [i for i in workspace.issues if i.triggers and (measure or _matters(move, i))]
+        files = _files(paths, settings, report, may_be_empty)
+        hits = _scan(files, sought, report).hits
+    code = _Code(move, files, hits)
+    report.lacks_tf_keras = code.lacks_tf_keras
+    hits = [hit for hit in hits if hit.slug not in _ABOUT_TF_KERAS]
     if measure:
         from tfrepro.gate import measuring  # it needs Linux, and is slow to import
 
-        touched = workspace.select(hit.slug for hit in hits) if hits or not paths else []
-        for side in (before, after):
+        touched = workspace.select(hit.slug for hit in hits) if hits or not has_code else []
+        for side in (move.before, move.after):
             measuring.measure(workspace, side, touched)
-        judge.cache_clear()
 
-    unsought = filter(None, (judge(issue.slug, "") for issue in issues if issue not in sought))
-    entries = [*_unplaced(unsought, bool(paths), settings), *_placed(hits, judge, settings)]
+    unsought = filter(None, (move.effect(i) for i in workspace.issues if i not in sought))
+    entries = [*_unplaced(unsought, has_code, settings), *code.entries(hits, settings)]
     for section, item, reason in entries:
         if reason and section in (*_BLOCKING, "guarded", "unseen"):
             section, item = "accepted", replace(item, note=reason)
@@ -67,109 +70,123 @@ def assess(
     return report
 
 
-def _unplaced(items: Iterable[Item], has_code: bool, settings: Settings) -> Iterator[_Entry]:
+def _matters(move: Move, issue: Issue) -> bool:
+    """Whether it is worth a search. Most conditional issues are touched by every import."""
+    routes = [(root, root) for root in ("", *names.KERAS_ROOTS)]
+    routes += [("tensorflow.keras", "tf_keras"), ("tf_keras", "tensorflow.keras")]
+    return any(move.change(issue, each) not in ("none", "conditional") for each in routes)
+
+
+def _unplaced(effects: Iterable[Effect], has_code: bool, settings: Settings) -> Iterator[_Entry]:
     """The issues that were not searched for, as there is no code or they have no trigger."""
-    for item in items:
-        section = "inexpressible" if item.change == "inexpressible" else _SECTIONS[item.change]
+    for effect in effects:
+        section = "inexpressible" if effect.change == "inexpressible" else _SECTIONS[effect.change]
         if has_code and section in _BLOCKING:
             section = "unseen"
         if not (has_code and section == "fixed"):
-            yield section, item, settings.reason(item.issue.slug, None)
+            yield section, Item(**vars(effect)), settings.reason(effect.issue.slug, None)
 
 
-def _placed(
-    hits: Sequence[Hit], judge: Callable[[str, str], Item | None], settings: Settings
-) -> Iterator[_Entry]:
-    """Each issue once for each line that meets it."""
-    seen = set()
-    for hit in sorted(hits, key=lambda hit: bool(hit.guard)):
-        items = [_for_hit(hit, judge(hit.slug, route)) for route in sorted(hit.routes) or [""]]
-        item = min(filter(None, items), key=_gravity, default=None)
-        if item is None or (hit.slug, hit.place) in seen:
-            continue
-        seen.add((hit.slug, hit.place))
-        section = _SECTIONS[item.change]
-        # A `try` can catch an error, but not a wrong result.
-        guarded = hit.guard == "version" or (hit.guard and item.kind == "error")
-        if section in _BLOCKING and (guarded or not all(items)):
-            section = "guarded"
-        reason = hit.accepted or settings.reason(hit.slug, hit.file)
-        yield section, replace(item, place=hit.place, code=hit.code), reason
+class _Code:
+    """What the move does at each place where the code meets an issue."""
+
+    def __init__(self, move: Move, files: Sequence[Path], hits: Sequence[Hit]) -> None:
+        self._move, self._files, self._hits = move, files, hits
+        self._effect: Callable[[str, Routes, bool], Effect | None] = cache(
+            lambda slug, *rest: move.effect(move.workspace.issue(slug), *rest)
+        )
+
+    def entries(self, hits: Sequence[Hit], settings: Settings) -> Iterator[_Entry]:
+        """Each issue once for each line that meets it."""
+        gravest: dict[object, _Entry] = {}
+        order = [*_BLOCKING, "guarded", "conditional", "fixed"]
+        for hit in hits:
+            if found := self._judged(hit):
+                section, effect = found
+                item = Item(**vars(effect), place=hit.place, span=hit.span, code=hit.code)
+                entry = section, item, hit.accepted or settings.reason(hit.slug, hit.file)
+                earlier = gravest.get((hit.slug, hit.place), entry)
+                gravest[hit.slug, hit.place] = min(earlier, entry, key=lambda e: order.index(e[0]))
+        return iter(gravest.values())
+
+    @property
+    def lacks_tf_keras(self) -> Place | None:
+        """The first line that needs tf-keras, if the target has none."""
+        after = self._move.after
+        if after.installed.has("tf_keras") or after.stack.flavour != "keras3":
+            return None
+        needing = (
+            hit.place
+            for hit in self._hits
+            if (hit.slug == legacy_keras.KEY and hit.file in self._with_the_variable)
+            or (hit.slug == _IMPORTS_TF_KERAS and hit.on_target is not False and not hit.catches)
+        )
+        return min(needing, default=None)
+
+    def _judged(self, hit: Hit) -> tuple[Section, Effect] | None:
+        ends = self._move.before, self._move.after
+        effects = []
+        for root in sorted(hit.routes) or [""]:
+            before, after = (self._route(side, root, hit.file) for side in ends)
+            effect = self._effect(hit.slug, (before, after), hit.on_source is not False)
+            other_phase = effect and effect.symptom and hit.symptom not in ("", effect.symptom.name)
+            effects.append(None if other_phase else effect)
+        effect = min(
+            filter(None, effects), key=lambda e: list(_SECTIONS).index(e.change), default=None
+        )
+        if effect is None:
+            return None
+        if (section := _SECTIONS[effect.change]) not in _BLOCKING:
+            return section, effect
+        if hit.on_target is False or hit.only_as_fallback or _is_caught(effect, hit):
+            return "guarded", effect
+        if hit.on_target == "unclear":
+            return "unknown", replace(
+                effect, note="the version check around it could not be worked out"
+            )
+        if not all(effects):
+            return "unknown", replace(
+                effect, note="the file imports two Kerases, and only one has it"
+            )
+        return section, effect
+
+    def _route(self, side: Side, root: str, file: Path) -> str:
+        rerouted = root == "tensorflow.keras" and side.installed.has("tf_keras")
+        return "tf_keras" if rerouted and file in self._with_the_variable else root
+
+    @cached_property
+    def _with_the_variable(self) -> set[Path]:
+        return legacy_keras.files_with_it(self._files, self._move.after.installed)
 
 
-def _matters(item: Item | None) -> bool:
-    """Whether it is worth a search. Most conditional issues are touched by every import."""
-    return item is not None and item.change != "conditional"
+def _is_caught(effect: Effect, hit: Hit) -> bool:
+    """A `try` can catch an error of the type that it names, but never a wrong result."""
+    types = effect.symptom.types if effect.symptom else ["ImportError", "AttributeError"]
+    caught = {"Exception", *types, *(_PARENTS.get(name) for name in types)}
+    return effect.kind == "error" and not caught.isdisjoint(hit.catches)
 
 
-def _gravity(item: Item) -> int:
-    return list(_SECTIONS).index(item.change)
-
-
-def _for_hit(hit: Hit, item: Item | None) -> Item | None:
-    other_phase = item and item.symptom and hit.symptom not in ("", item.symptom.name)
-    return None if other_phase else item
-
-
-def _scan(
-    workspace: Workspace,
-    paths: Sequence[str],
-    settings: Settings,
-    issues: Sequence[Issue],
-    report: Report,
-) -> Scan:
+def _files(
+    paths: Sequence[str], settings: Settings, report: Report, may_be_empty: bool
+) -> list[Path]:
     files, closed = find_files(paths, settings.excluded)
-    if not closed and not any(file.stat().st_size for file in files):
+    if not (may_be_empty or closed or any(file.stat().st_size for file in files)):
         problem = "only empty files" if files else "no .py file or notebook that is not ignored"
         raise BadInput(f"nothing to check in {', '.join(paths)}: {problem}")
-    triggers = {issue.slug: tuple(issue.triggers) for issue in issues}
-    result = scan(files, triggers | {legacy_keras.KEY: legacy_keras.TRIGGERS})
+    report.files = len(files)
+    report.unread += [(shown(folder), why) for folder, why in closed.items()]
+    return files
+
+
+def _scan(files: Sequence[Path], issues: Sequence[Issue], report: Report) -> Scan:
+    triggers = {issue.slug: tuple(issue.triggers) for issue in issues} | _ABOUT_TF_KERAS
+    result = scan(files, triggers, report.before.installed, report.after.installed)
     if len(files) == len(result.unread) == 1 and "binary" in result.unread[0][1]:
         raise BadInput(f"nothing to check: {shown(files[0])} is binary, not text")
     for place, comment in result.comments:
         if not comment.slugs:
             raise BadInput(f"{place}: the comment must read `{comments.FORM}`")
         for slug in comment.slugs:
-            check_slug(slug, workspace.slugs, str(place))
-    report.files = len(files)
-    report.unread = result.unread + [(shown(folder), why) for folder, why in closed.items()]
+            check_slug(slug, report.move.workspace.slugs, str(place))
+    report.unread += result.unread
     return result
-
-
-class _Judge:
-    """What the move does to an issue, for code that imports Keras by some route."""
-
-    def __init__(self, workspace: Workspace, before: Side, after: Side) -> None:
-        self._workspace, self._before, self._after = workspace, before, after
-
-    def __call__(self, slug: str, route: str) -> Item | None:
-        issue = self._workspace.issue(slug)
-        old, new = self._before.evidence(issue, route), self._after.evidence(issue, route)
-        if self._before.stack.id == self._after.stack.id and old.standing == new.standing:
-            return None  # whatever is not known of it, nothing moves
-        if doubted_on_source(issue, self._before.stack, old.standing, route):
-            old = old.doubted(_OTHER_KERAS)
-        if doubted_on_target(issue, self._after.stack, new.standing, route):
-            new = new.doubted(_OTHER_KERAS)
-        change = changes.compare(old.standing, new.standing)
-        # Where a repro's pins have no wheel, nobody has those packages either.
-        if change not in _SECTIONS or (change == "inexpressible" and issue.scripts["repro"].pins):
-            return None
-        symptom = issue.symptom((old if change == "fixed" else new).standing.symptom)
-        if change in BREAKS:
-            passed = bool(new.cell and new.cell.outcome("fixed").status == "passed")
-            release = first_bad(
-                self._workspace.lines,
-                self._workspace.row(slug),
-                old.stack,
-                new.stack,
-                ranges.shows_symptom
-                if change == "starts"
-                else lambda cell: cell.symptom == new.standing.symptom,
-            )
-            return Item(issue, change, symptom, "", release or str(new.stack), passed)
-        if change == "inexpressible" and issue.applies:
-            return Item(issue, change, None, f"not on the target: {issue.applies.reason}")
-        on_target = change != "unknown" or new.standing.state == "unknown"
-        note = new.why if on_target else f"it bites on the target, but on the source {old.why}"
-        return Item(issue, change, symptom, "" if change == "fixed" else note)

@@ -7,9 +7,9 @@ import msgspec
 
 from tfrepro.catalogue.issue import Issue
 from tfrepro.environments import host
-from tfrepro.gate.side import Side, evidence_of
 from tfrepro.locking.remembered import stack_for
 from tfrepro.matrix.measure import Measurer
+from tfrepro.rules.side import Side, evidence_of
 from tfrepro.running.runner import Runner
 from tfrepro.stacks.stack import Stack
 from tfrepro.workspace import Workspace
@@ -20,7 +20,7 @@ def measure(workspace: Workspace, side: Side, issues: Sequence[Issue]) -> None:
     if not due:
         return
     host.require_supported_platform()
-    stack = stack_for(side.reading.stack)
+    stack = stack_for(side.reading.stack, workspace.stacks)
     with Runner() as runner:
         measurer = Measurer(workspace, runner)
         for number, issue in enumerate(due, 1):

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
-from tfrepro.catalogue.issue import Issue
-from tfrepro.catalogue.symptom import Symptom
+from tfrepro.analysis.source import Place
+from tfrepro.analysis.uses import Span
 from tfrepro.errors import Exit, overall
-from tfrepro.gate.code.source import Place
-from tfrepro.gate.side import Side
-from tfrepro.record.changes import Change
+from tfrepro.rules.judge import Effect, Move
+from tfrepro.rules.side import Side
 
 if TYPE_CHECKING:
     from tfrepro.trials.comparison import Comparison
@@ -17,34 +16,23 @@ if TYPE_CHECKING:
 Section = Literal[
     "findings", "unknown", "accepted", "guarded", "unseen", "inexpressible", "conditional", "fixed"
 ]
-"""`guarded` is behind a version check, and `unseen` is what source cannot reveal."""
+"""`guarded` is what the code allows for, and `unseen` is what source cannot reveal."""
 
 _KINDS = ("wrong-result", "crash", "hang", "error")
 
 
 @dataclass(frozen=True)
-class Item:
-    """One issue, at one place in the code if there is code."""
+class Item(Effect):
+    """What the move does to one issue, at one place in the code if there is code."""
 
-    issue: Issue
-    change: Change
-    symptom: Symptom | None
-    """On the target, or on the source for an issue that is fixed."""
-    note: str = ""
-    """Why it is unknown, conditional or accepted."""
-    first_bad: str = ""
-    fix_passed: bool = False
     place: Place | None = None
+    span: Span | None = None
     code: str = ""
-
-    @property
-    def kind(self) -> str:
-        return self.symptom.kind if self.symptom else self.issue.kinds[0]
 
     @property
     def order(self) -> tuple[object, ...]:
         """Silent ones first."""
-        return _KINDS.index(self.kind), *self.topic, self.place or ()
+        return _KINDS.index(self.kind), not self.was_silent, *self.topic, self.place or ()
 
     @property
     def topic(self) -> tuple[str, ...]:
@@ -53,13 +41,22 @@ class Item:
 
 @dataclass
 class Report:
-    before: Side
-    after: Side
+    move: Move
     files: int | None = None
     """How many were looked at. None if no path was given."""
     items: dict[Section, list[Item]] = field(default_factory=dict)
     unread: list[tuple[str, str]] = field(default_factory=list)
+    lacks_tf_keras: Place | None = None
+    """A line that needs tf-keras, which the target does not have."""
     command: "Comparison | None" = None
+
+    @property
+    def before(self) -> Side:
+        return self.move.before
+
+    @property
+    def after(self) -> Side:
+        return self.move.after
 
     def __getitem__(self, section: Section) -> list[Item]:
         return sorted(self.items.get(section, ()), key=lambda item: item.order)
@@ -70,7 +67,14 @@ class Report:
 
     @property
     def gaps(self) -> list[str]:
-        return [] if self.before.stack.id == self.after.stack.id else self.after.gaps
+        """Why no verdict can be PASS, in sentences."""
+        found = [f"No stand-in has {gap}." for gap in self.move.gaps]
+        if self.lacks_tf_keras:
+            found.append(
+                f"{self.lacks_tf_keras} needs tf-keras, which the target lacks: "
+                "add it to the requirements, or add ,tf-keras==VERSION to the STACK."
+            )
+        return found
 
     @property
     def status(self) -> Exit:

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import msgspec
 
+from tfrepro.analysis.files import Rules, absolute
 from tfrepro.documents import read_toml
 from tfrepro.errors import BadInput, suggestion
-from tfrepro.gate.code.files import Rules, absolute
 
 
 class Acceptance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

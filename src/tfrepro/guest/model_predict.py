@@ -20,6 +20,7 @@ if MYPY:
 ROWS = 8
 STEPS = 8
 PIXELS = 64
+MARGIN = 100
 WORDS = [b"the cat", b"a dog", b"one two three", b"b"]
 
 
@@ -52,22 +53,71 @@ def signature(model):
     return [described(name, tensors[name]) for name in sorted(tensors)]
 
 
-def generated(random, shape, dtype):
-    # type: (Any, Any, str) -> Any
+def generated(random, shape, dtype, undo):
+    # type: (Any, Any, str, Any) -> Any
+    """`undo` has scales and offsets that turn standard values into the model's raw ones."""
     free = PIXELS if len(shape) == 4 else STEPS
     shape = [size or (free if axis else ROWS) for axis, size in enumerate(shape)]
     if dtype == "string":
         return np.array(WORDS)[random.randint(len(WORDS), size=shape)]
     # An embedding looks its input up, even one that is declared as a float.
-    if job["vocabulary"] or "float" not in dtype:
-        top = 256 if dtype == "uint8" else 2
-        values = random.randint(min(job["vocabulary"], 50) or top, size=shape)
-    else:
+    if job["vocabulary"] or ("float" not in dtype and dtype != "uint8"):
+        return np.asarray(random.randint(min(job["vocabulary"], 50) or 2, size=shape), dtype=dtype)
+    values = np.asarray(random.uniform(size=shape))
+    if shape and dtype != "uint8":
         # Both usual scalings: half the rows standardised, and half within 0 to 1.
-        values = np.asarray(random.uniform(size=shape))
-        if shape:
-            values[1::2] = random.normal(size=values[1::2].shape)
+        values[1::2] = random.normal(size=values[1::2].shape)
+    if len(shape) > 2:
+        # Pooling averages noise away, so each row and channel gets its own strength.
+        values *= random.uniform(0.1, 1, shape[:1] + [1] * (len(shape) - 2) + shape[-1:])
+    for scale, offset in [(255, 0)] if dtype == "uint8" else undo:
+        if np.size(scale) in (1, shape[-1] if shape else 1):
+            values = values * scale + offset
     return np.asarray(values, dtype="float32" if dtype == "bfloat16" else dtype)
+
+
+def scalings(model):
+    # type: (Any) -> Any
+    """What undoes each Rescaling and Normalization layer, the last one first."""
+    found = []  # type: Any
+    for layer in getattr(model, "layers", ()):
+        kind = type(layer).__name__
+        if kind == "Rescaling" and np.all(layer.scale):
+            scale = np.asarray(layer.scale, "float64")
+            found.insert(0, (1 / scale, -np.asarray(layer.offset) / scale))
+        elif kind == "Normalization" and not getattr(layer, "invert", False):
+            found.insert(0, (np.sqrt(np.ravel(layer.variance)), np.ravel(layer.mean)))
+        else:
+            found[:0] = scalings(layer)
+    return found
+
+
+def blindness(model, names, arrays):
+    # type: (Any, Any, Any) -> str
+    """Why agreeing on these inputs would show nothing. Empty if it would show something."""
+    labels, outputs = predict(model, names, arrays)
+    if job["inputs"]:  # the user knows which of them matter
+        rows = [each for each in outputs if each.ndim and len(each) > 1]
+        constant = rows and not any(moves(each, each[:1], 1) for each in rows)
+        return "every row gives the same output" if constant else ""
+    # Each row becomes the next one. Where there is only one, its values move instead.
+    shuffled = [np.roll(a, 1, axis=0 if a.ndim and len(a) > 1 else None) for a in arrays]
+    still = set(labels)
+    for at, name in enumerate(names):
+        others = predict(model, names, arrays[:at] + shuffled[at : at + 1] + arrays[at + 1 :])[1]
+        moved = [label for label, a, b in zip(labels, outputs, others) if moves(a, b, MARGIN)]
+        if not moved:
+            return "no output follows the input %s" % name
+        still -= set(moved)
+    return "the output %s hardly follows any input" % min(still) if still else ""
+
+
+def moves(one, other, margin):
+    # type: (Any, Any, int) -> bool
+    """By `margin` times the usual tolerance, and so by enough for a change to show."""
+    if one.dtype.kind not in "fc" or (one.shape != other.shape and len(other) > 1):
+        return not np.all(one == other)
+    return not np.isclose(one, other, 1e-4 * margin, 1e-5 * margin, equal_nan=True).all()
 
 
 def given(inputs):
@@ -104,11 +154,20 @@ def choose_inputs(model):
     inputs = signature(model)
     if job["inputs"]:
         report("read-inputs")
-        return given(inputs)
+        names, arrays = given(inputs)
+        report("predict")
+        return names, arrays, blindness(model, names, arrays)
     if not inputs:
         raise ValueError("the model does not say what it takes")
-    random = np.random.RandomState(0)
-    return [each[0] for each in inputs], [generated(random, *each[1:]) for each in inputs]
+    names, own, tried = [each[0] for each in inputs], scalings(model), []
+    # As the model's own layers scale them; or else as they are, as pixels, or far smaller.
+    for undo in [own] * bool(own) + [[], [(255, 0)], [(0.01, 0)]]:
+        random = np.random.RandomState(0)
+        arrays = [generated(random, shape, dtype, undo) for _, shape, dtype in inputs]
+        tried.append((names, arrays, blindness(model, names, arrays)))
+        if not tried[-1][2]:
+            return tried[-1]
+    return tried[0]
 
 
 def predict(model, names, arrays):
@@ -217,7 +276,7 @@ def main():
     model = scope["model"]
 
     report("predict")
-    names, arrays = choose_inputs(model) if job["first"] else kept("inputs")
+    names, arrays, blind = choose_inputs(model) if job["first"] else kept("inputs") + ("",)
     report("predict")
     for _ in range(job["calls"]):
         labels, outputs = predict(model, names, arrays)
@@ -227,7 +286,6 @@ def main():
         keep("layers", list(getattr(model, "output_names", None) or []), [])
     largest, faults = differences(labels, outputs)
     numbers = [each for each in outputs if each.dtype.kind in "fc"]
-    rows = [each for each in numbers if each.ndim]
     report(
         "done",
         largest=largest,
@@ -236,8 +294,7 @@ def main():
             "%s %s" % ("text" if each.dtype.kind in "SU" else each.dtype.name, list(each.shape))
             for each in arrays
         ],
-        constant=all(len(each) > 1 and is_close(each, each[0]).all() for each in rows)
-        and bool(rows),
+        blind=blind,
         all_nan=any(each.size and bool(np.isnan(each).all()) for each in numbers),
     )
 

@@ -1,6 +1,7 @@
 """Reads a saved model without loading it: is it whole, and does it hold code?
 
-The argument names a JSON file with `path`, `format`, `objects` and `result`, the file to write.
+The argument names a JSON file with `path`, `format`, `objects`, the `harmless` ops and `result`,
+the file to write.
 """
 
 import json
@@ -17,30 +18,108 @@ if MYPY:
     from typing import Any  # noqa: F401
 
 CODE_CLASSES = ("Lambda", "__lambda__", "TorchModuleWrapper", "TFSMLayer")
-CODE_OPS = ("PyFunc", "PyFuncStateless", "EagerPyFunc", "ReadFile", "WriteFile")
-HARMLESS_MODULES = ("keras", "tf_keras", "tensorflow", "builtins", "__main__")
+# What is not on one of these lists, or among the job's harmless ops, counts as code.
+HARMLESS_MODULES = re.compile(
+    r"__main__$|(tf_|tensorflow\.(python\.)?)?keras($|(\.src|\.legacy)*\.(layers|models|engine"
+    r"|activations|initializers|regularizers|constraints|losses|metrics|optimizers|ops|backend"
+    r"|dtype_policies|mixed_precision|quantizers|preprocessing|applications|experimental)\b)"
+    r"|tensorflow\.python\.(framework\.(dtypes|tensor\w*)|ops\.(gen_)?(nn|math|array|init)\w*)$"
+)
+HARMLESS_FUNCTIONS = re.compile(
+    r"(compat\.v[12]\.)?((__operators__|math|nn|linalg|image|signal|strings|bitwise|sparse|ragged"
+    r"|random|dtypes)\.\w+|broadcast_to|boolean_mask|clip_by_(value|norm)|convert_to_tensor|einsum"
+    r"|gather(_nd)?|(un)?stack|repeat|norm|ones|zeros|eye|sort|argsort|tensordot|meshgrid)$"
+)
+RESTORING_OPS = ("Restore", "RestoreV2", "RestoreSlice")
+READING_ASSETS = ("InitializeTableFromTextFile", "InitializeTableFromTextFileV2")
 
 code = set()  # type: Any
 vocabularies = []  # type: Any
 activations = set()  # type: Any
 
 
+def is_harmless_function(name):
+    # type: (str) -> bool
+    plain = re.sub(r"^compat\.v[12]\.", "", name)
+    return bool(HARMLESS_FUNCTIONS.match(name)) or plain.title().replace("_", "") in job["harmless"]
+
+
 def note(item):
     # type: (Any) -> Any
     name, config = item.get("class_name"), item.get("config")
+    settings = config if isinstance(config, dict) else {}
     if name in CODE_CLASSES:
         code.add("a %s layer" % name if name != "__lambda__" else "a lambda")
-    if name in ("TFOpLambda", "TensorFlowOpLayer") and re.search(
-        r"\b(io|raw_ops)\.|py_func|numpy_function|_file\b|PyFunc|File\b", json.dumps(config)
+    if (
+        "function" in settings
+        and name != "Lambda"
+        and not is_harmless_function(str(settings["function"]))
     ):
-        code.add("a layer that reads files or calls Python")
-    module = str(item.get("module") or "keras").partition(".")[0]
-    if name and module not in HARMLESS_MODULES and module != job["objects"]:
-        code.add("an import of %s (name it with --objects if it is yours)" % item["module"])
+        code.add("a layer that calls tf.%s" % settings["function"])
+    if name == "TensorFlowOpLayer" and settings["node_def"]["op"] not in job["harmless"]:
+        code.add("a %s op" % settings["node_def"]["op"])
+    if isinstance(settings.get("vocabulary"), type(b"".decode())):
+        code.add("a layer that reads the file %s" % settings["vocabulary"])
+    module = str(item.get("module") or "keras")
+    # Keras files its own functions, and registered ones, under `builtins`.
+    named = module == "builtins" and not hasattr(sys.modules[len.__module__], str(config))
+    if name and not (
+        named or HARMLESS_MODULES.match(module) or module.split(".")[0] == job["objects"]
+    ):
+        code.add("an import of %s (name it with --objects if it is yours)" % module)
     activations.update(str(item[key]) for key in item if key.endswith("activation"))
-    if name == "Embedding" and isinstance(config, dict):
-        vocabularies.append(config["input_dim"])
+    if name == "Embedding" and "input_dim" in settings:
+        vocabularies.append(settings["input_dim"])
     return item
+
+
+def reached(graph, roots):
+    # type: (Any, Any) -> Any
+    """The nodes that run for some of a graph's nodes or functions."""
+    nodes = dict((node.name, [node]) for node in graph.node)  # noqa: C402
+    functions = dict((f.signature.name, f.node_def) for f in graph.library.function)  # noqa: C402
+    found, seen, waiting = [], set(), list(roots)  # type: Any, Any, Any
+    while waiting:
+        name = waiting.pop().lstrip("^").partition(":")[0]
+        if name in seen:
+            continue
+        seen.add(name)
+        for node in nodes.get(name, []):
+            waiting += node.input
+        for node in nodes.get(name, []) + list(functions.get(name, [])):
+            waiting += [f.name for a in node.attr.values() for f in [a.func] + list(a.list.func)]
+            if node.op in functions:
+                waiting.append(node.op)
+            else:
+                found.append(node)
+    return found
+
+
+def note_ops(meta):
+    # type: (Any) -> None
+    """Every SavedModel can also save itself, but neither loading nor predicting runs that part."""
+    roots = [
+        tensor.name for each in meta.signature_def.values() for tensor in each.outputs.values()
+    ]
+    for key, collection in meta.collection_def.items():
+        roots += collection.node_list.value if re.search("init|main_op", key) else []
+    roots += meta.object_graph_def.concrete_functions if hasattr(meta, "object_graph_def") else []
+    if any(
+        t.WhichOneof("encoding") != "name"
+        for s in meta.signature_def.values()
+        for t in s.outputs.values()
+        if t.ByteSize()
+    ):
+        roots += [node.name for node in meta.graph_def.node if "save" not in node.name.lower()]
+    has_assets = meta.asset_file_def or "saved_model_assets" in meta.collection_def
+    harmless = set(job["harmless"]).union(READING_ASSETS if has_assets else ())
+    restoring = reached(meta.graph_def, [meta.saver_def.restore_op_name])
+    for node in reached(meta.graph_def, roots) + [
+        n for n in restoring if n.op not in RESTORING_OPS
+    ]:
+        to_file = node.op == "PrintV2" and node.attr["output_stream"].s.startswith(b"file:")
+        if to_file or node.op not in harmless:
+            code.add("a %s op" % node.op + " that writes a file" * to_file)
 
 
 def read_config(text):
@@ -55,7 +134,12 @@ def read_hdf5(path):
     def read(_, item):
         # type: (Any, Any) -> None
         if isinstance(item, h5py.Dataset):
-            item[()]
+            if item.id.get_create_plist().get_external_count() or getattr(
+                item, "is_virtual", False
+            ):
+                code.add("weights that are read from another file")
+            else:
+                item[()]
 
     with h5py.File(path, "r") as stream:
         if "model_config" not in stream.attrs:
@@ -66,10 +150,16 @@ def read_hdf5(path):
 
 def read_archive(path):
     # type: (Any) -> Any
-    with zipfile.ZipFile(path) as archive:
-        read_config(archive.read("config.json"))
-        if "model.weights.npz" in archive.namelist():
-            code.add("weights that may be pickled")
+    if os.path.isdir(path):
+        names = os.listdir(path)
+        with open(os.path.join(path, "config.json"), "rb") as stream:
+            read_config(stream.read())
+    else:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+            read_config(archive.read("config.json"))
+    if "model.weights.npz" in names:
+        code.add("weights that may be pickled")
 
 
 def read_saved_model(path):
@@ -81,12 +171,10 @@ def read_saved_model(path):
     ops = set()  # type: Any
     for graph in saved.meta_graphs:
         ops.update(node.op for node in graph.graph_def.node)
-        for function in graph.graph_def.library.function:
-            ops.update(node.op for node in function.node_def)
+        note_ops(graph)
         # Before 2.5, Keras kept its configs here.
         for node in graph.object_graph_def.nodes if hasattr(graph, "object_graph_def") else ():
             read_config(node.user_object.metadata or "{}")
-    code.update("a %s op" % op for op in ops.intersection(CODE_OPS))
 
     metadata = os.path.join(path, "keras_metadata.pb")
     if os.path.exists(metadata):

@@ -13,11 +13,14 @@ if MYPY:
 _PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "results.jsonl")
 
 
-def _write(test, state, text=""):
-    # type: (str, str, str) -> None
+def _write(test, state, report=None):
+    # type: (str, str, Any) -> None
     if "PYTEST_XDIST_WORKER" not in os.environ:  # the controller hears of every report
+        line = {"test": test, "state": state}
+        if report:
+            line.update(text=_failure(report), frames=report.longreprtext[-20000:])
         with open(_PATH, "a") as stream:
-            stream.write(json.dumps({"test": test, "state": state, "text": text}) + "\n")
+            stream.write(json.dumps(line) + "\n")
 
 
 def _failure(report):
@@ -29,7 +32,7 @@ def _failure(report):
 def pytest_collectreport(report):
     # type: (Any) -> None
     if not report.passed:
-        _write(report.nodeid, report.outcome, _failure(report))
+        _write(report.nodeid, report.outcome, report)
 
 
 def pytest_runtest_logstart(nodeid):
@@ -40,6 +43,6 @@ def pytest_runtest_logstart(nodeid):
 def pytest_runtest_logreport(report):
     # type: (Any) -> None
     if report.failed:
-        _write(report.nodeid, "failed", _failure(report))
+        _write(report.nodeid, "failed", report)
     elif report.skipped or report.when == "call":
         _write(report.nodeid, report.outcome)

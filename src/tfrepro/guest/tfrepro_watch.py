@@ -17,19 +17,20 @@ def install(path):
     # type: (str) -> None
     pid = os.getpid()
 
-    def report(error, in_thread):
-        # type: (Any, bool) -> None
+    def report(error, trace, in_thread):
+        # type: (Any, Any, bool) -> None
         # A process that the script forks inherits the hooks, but is not the script.
         if os.getpid() == pid and not isinstance(error, SystemExit):
+            line = {"thread": in_thread, "links": _links(error), "frames": _frames(error, trace)}
             with open(path, "a") as stream:
-                stream.write(json.dumps({"thread": in_thread, "links": _links(error)}) + "\n")
+                stream.write(json.dumps(line) + "\n")
 
     print_exception = sys.excepthook
 
-    def on_exception(kind, error, traceback):
+    def on_exception(kind, error, trace):
         # type: (Any, Any, Any) -> None
-        print_exception(kind, error, traceback)
-        report(error, False)
+        print_exception(kind, error, trace)
+        report(error, trace, False)
 
     sys.excepthook = on_exception
 
@@ -39,7 +40,8 @@ def install(path):
 
     def on_thread_exception(*arguments):
         # type: (*Any) -> Any
-        report(arguments[0].exc_value if arguments else sys.exc_info()[1], True)
+        _, error, trace = arguments[0][:3] if arguments else sys.exc_info()
+        report(error, trace, True)
         return original(*arguments)
 
     setattr(threading, name, on_thread_exception)
@@ -54,6 +56,16 @@ def _links(error):
         hidden = getattr(error, "__suppress_context__", True)
         error = getattr(error, "__cause__", None) or (None if hidden else error.__context__)
     return links
+
+
+def _frames(error, trace):
+    # type: (Any, Any) -> Any
+    import traceback  # only now, so that a script starts with the modules that Python gives it
+
+    try:
+        return _message("".join(traceback.format_exception(type(error), error, trace)))
+    except Exception:
+        return ""
 
 
 def _message(error):

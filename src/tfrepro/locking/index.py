@@ -1,8 +1,10 @@
-"""What the package index offers for Linux on x86-64."""
+"""What the package indexes offer for Linux on x86-64."""
 
 from datetime import date
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
 
 import pypi_simple
 import requests
@@ -11,6 +13,7 @@ from packaging.version import InvalidVersion, Version
 
 from tfrepro.environments import settings
 from tfrepro.errors import CouldNotTest
+from tfrepro.secrets import masked
 
 _TIMEOUT_SECONDS = 30
 
@@ -21,23 +24,50 @@ class File(NamedTuple):
     """The one Python that a wheel is built for, as `3.11`; None if it is not tied to one."""
     uploaded: date | None
     yanked: bool
+    name: str = ""
+
+
+def files(project: str) -> list[File]:
+    """A project's source archives and usable wheels. Empty if no index has such a project."""
+    return [*_on_extra_indexes(project), *_on_default_index(project)]
+
+
+def private_releases(project: str) -> set[Version]:
+    """Those on the extra indexes, unless these only mirror the default index's project."""
+    own = _on_extra_indexes(project)
+    mirrored = own and {file.name for file in own} <= {f.name for f in _on_default_index(project)}
+    return set() if mirrored else {file.version for file in own}
+
+
+def _on_default_index(project: str) -> list[File]:
+    return _files_on(settings.index_url() or settings.PYPI, project)
+
+
+def _on_extra_indexes(project: str) -> list[File]:
+    return [file for url in settings.extra_index_urls() for file in _files_on(url, project)]
 
 
 @cache
-def files(project: str) -> list[File]:
-    """A project's source archives and usable wheels. Empty if the index has no such project."""
-    url = settings.index_url() or pypi_simple.PYPI_SIMPLE_ENDPOINT
+def _files_on(url: str, project: str) -> list[File]:
+    try:
+        page = _page(url, project)
+    except (pypi_simple.NoSuchProjectError, FileNotFoundError):
+        return []
+    except (requests.RequestException, ValueError) as error:
+        answer = getattr(error, "response", None)
+        why = type(error).__name__ if answer is None else f"{answer.status_code} {answer.reason}"
+        raise CouldNotTest(masked(f"could not read the package index at {url} ({why})")) from None
+    return [file for package in page.packages if (file := _usable(package))]
+
+
+def _page(url: str, project: str) -> pypi_simple.ProjectPage:
+    if not url.startswith("http"):
+        listing = Path(unquote(urlsplit(url).path), project, "index.html")
+        return pypi_simple.ProjectPage.from_html(project, listing.read_bytes())
     with pypi_simple.PyPISimple(url) as client:
         if bundle := settings.certificates():
             client.s.verify = bundle
-        try:
-            page = client.get_project_page(project, timeout=_TIMEOUT_SECONDS)
-        except pypi_simple.NoSuchProjectError:
-            return []
-        except (requests.RequestException, ValueError) as error:
-            message = f"could not read the package index at {url}: {type(error).__name__}"
-            raise CouldNotTest(settings.without_credentials(message)) from error
-    return [file for package in page.packages if (file := _usable(package))]
+        return client.get_project_page(project, timeout=_TIMEOUT_SECONDS)
 
 
 def releases(project: str) -> list[Version]:
@@ -77,4 +107,4 @@ def _usable(package: pypi_simple.DistributionPackage) -> File | None:
     except (InvalidVersion, InvalidWheelFilename):
         return None
     uploaded = package.upload_time.date() if package.upload_time else None
-    return File(version, python, uploaded, package.is_yanked)
+    return File(version, python, uploaded, package.is_yanked, package.filename)

@@ -1,30 +1,39 @@
-"""Locks for stacks outside the matrix, made once and then kept in the cache."""
+"""Locks outside the matrix, made once and then kept in the cache."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from tfrepro.errors import BadInput
-from tfrepro.stacks.lock import Lock, read_lock
+from tfrepro.environments.settings import indexes_fingerprint
+from tfrepro.stacks.lock import Lock, parse_lock
 from tfrepro.stacks.stack import Request, Stack
 from tfrepro.storage import cache, fingerprint, write_atomically
 
+_INDEXES = "# indexes: "
 
-def stack_for(wanted: Stack | Request) -> Stack:
+
+def stack_for(wanted: Stack | Request, matrix: Sequence[Stack]) -> Stack:
     if isinstance(wanted, Stack):
         return wanted
 
     def lock() -> Lock:
-        from tfrepro.locking.smoke import lock_request  # slow to import, and a rerun does without
+        from tfrepro.locking.requests import lock_request  # slow to import; a rerun does without
 
-        return lock_request(wanted)
+        return lock_request(wanted, matrix)
 
     return Stack(wanted, remembered(wanted.id, repr(wanted), lock))
 
 
 def remembered(name: str, key: str, make: Callable[[], Lock]) -> Lock:
+    """One is made again if it is damaged, or came from other indexes, which may have namesakes."""
     path = cache("locks") / f"{name}-{fingerprint(key)}.txt"
-    with suppress(FileNotFoundError, BadInput):  # a damaged one is made again
-        return read_lock(path)
+
+    def sealed(lock: Lock) -> str:
+        return f"{_INDEXES}{fingerprint(indexes_fingerprint(), str(lock))}\n{lock}"
+
+    with suppress(FileNotFoundError, ValueError):
+        lock = parse_lock(text := path.read_text(encoding="utf-8"))
+        if text == sealed(lock) or not text.startswith(_INDEXES):
+            return lock
     lock = make()
-    write_atomically(path, str(lock))
+    write_atomically(path, sealed(lock))
     return lock

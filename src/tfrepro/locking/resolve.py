@@ -1,37 +1,77 @@
-"""Resolving requirements as the index stood on a date."""
+"""The one way from requirements to a lock: uv resolves each attempt in turn, until one works."""
 
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from tfrepro.environments import interpreters
+from tfrepro.environments import interpreters, settings
 from tfrepro.environments.installers import PIP_ONLY_PYTHONS, uv
-from tfrepro.errors import BadInput, CouldNotTest
+from tfrepro.errors import CouldNotTest
 from tfrepro.locking import index
+from tfrepro.scratch import scratch
 from tfrepro.stacks.lock import Lock, Pin
-from tfrepro.stacks.releases import minor, minor_name
-from tfrepro.stacks.stack import Request
+from tfrepro.stacks.releases import minor_name
 
 _STAND_IN_PYTHON = "3.6.15"
 """Resolves for the Pythons that uv refuses."""
 
 
+@dataclass(frozen=True)
+class Attempt:
+    requirements: Sequence[str]
+    as_of: date | None = None
+    """Later uploads are ignored. Without it, the index counts as it stands now."""
+    constraints: Sequence[str] = ()
+    overrides: Sequence[str] = ()
+    preferences: Sequence[str] = ()
+    """Pins that are kept wherever the requirements allow it."""
+
+
 def resolve(
-    requirements: Iterable[str],
-    python: str,
-    as_of: date | None,
-    *,
-    overrides: Sequence[str] = (),
-    constraints: Iterable[str] = (),
+    python: str, attempts: Iterable[Attempt], accept: Callable[[Lock], Lock] = lambda lock: lock
 ) -> Lock:
-    """Lock requirements for a full Python version. Without a date, as the index stands now."""
-    python_minor = minor_name(python)
+    """`python` is a full version. `accept` completes a lock, or raises CouldNotTest."""
+    problems: dict[str, None] = {}
+    for attempt in attempts:
+        try:
+            return accept(_from_its_indexes(python, attempt))
+        except CouldNotTest as problem:
+            problems[str(problem)] = None
+    raise CouldNotTest("; then ".join(problems))
+
+
+def without_namesakes(lock: Lock, base: Lock) -> Lock:
+    """What a lock adds to `base` must come from the user's own index, if that has it.
+
+    uv falls back on the default index for a version, or an upload time, that an extra one lacks.
+    """
+    for name, pin in lock.pins.items():
+        own = () if name in base.pins else index.private_releases(name)
+        if own and (lock.as_of or Version(pin.version) not in own):
+            raise CouldNotTest(f"{name} is on an extra index, in no version that fits")
+    return lock
+
+
+def _from_its_indexes(python: str, attempt: Attempt) -> Lock:
+    """An extra index that only mirrors a few of the default one's files is left out."""
+    if not settings.extra_index_urls():
+        return _compile(python, attempt, False)
+    with suppress(CouldNotTest):
+        lock = _compile(python, attempt, False)
+        if not any(map(index.private_releases, lock.pins)):
+            return lock
+    return _compile(python, attempt, True)
+
+
+def _compile(python: str, attempt: Attempt, extra_indexes: bool) -> Lock:
+    python_minor, as_of = minor_name(python), attempt.as_of
     resolver = _STAND_IN_PYTHON if python_minor in PIP_ONLY_PYTHONS else python
-    options = ["--generate-hashes", "--no-header", "--no-annotate"]
+    options: list[str | Path] = ["--generate-hashes", "--no-header", "--no-annotate"]
     if as_of:
         options += ["--exclude-newer", _end_of(as_of)]
         # Old source archives need newer build tools than their date allows. Later ones than
@@ -40,17 +80,30 @@ def resolve(
         for tool in ("setuptools", "wheel"):
             options += ["--exclude-newer-package", f"{tool}={_end_of(max(as_of, floor))}"]
         # An override stands in for a release that is gone, so it may well be newer.
-        for name in (Requirement(line).name for line in overrides):
+        for name in (Requirement(line).name for line in attempt.overrides):
             options += ["--exclude-newer-package", f"{name}={_end_of(date.today())}"]
-    with tempfile.TemporaryDirectory() as folder:
-        for option, lines in (("overrides", overrides), ("constraints", constraints)):
-            if text := "\n".join(lines):
-                Path(folder, option).write_text(text)
-                options += [f"--{option}", str(Path(folder, option))]
-        compiled = uv(
-            *("pip", "compile", "-", "--python", str(interpreters.shared(resolver)), *options),
-            stdin="\n".join(requirements),
+    files = {
+        "overrides": attempt.overrides,
+        "constraints": attempt.constraints,
+        "output-file": attempt.preferences,  # uv keeps what it finds there, and rewrites it
+    }
+    with scratch() as folder:
+        for option, lines in files.items():
+            if lines or option == "output-file":
+                (folder / option).write_text("\n".join(lines))
+                options += [f"--{option}", folder / option]
+        interpreter = interpreters.shared(resolver)
+        uv(
+            "pip",
+            "compile",
+            "-",
+            "--python",
+            interpreter,
+            *options,
+            stdin="\n".join(attempt.requirements),
+            extra_indexes=extra_indexes,
         )
+        compiled = (folder / "output-file").read_text()
     entries = [" ".join(line.split()) for line in compiled.replace("\\\n", "").splitlines()]
     parsed = [Pin.parse(line) for line in entries if line and not line.startswith(("#", "-"))]
     pins = {pin.name: pin for pin in parsed}
@@ -58,60 +111,6 @@ def resolve(
         # tf-keras and add-ons ask for the plain name, which would install the same files twice.
         pins.pop("tensorflow", None)
     return Lock(python, pins, as_of=as_of.isoformat() if as_of else "")
-
-
-def resolve_request(request: Request, as_of: date | None) -> Lock:
-    """A lock that has not been smoke-tested."""
-    requirements = [f"{name}=={version}" for name, version in _named_releases(request).items()]
-    if request.device == "gpu":
-        requirements.append("tensorflow[and-cuda]")
-    # Early releases bring neither h5py, which saving needs, nor a Keras.
-    requirements.append("h5py")
-    if minor(request.tensorflow) <= (1, 3):
-        requirements.append("keras")
-    if minor(request.python) == (2, 7):
-        requirements += ["mock", "funcsigs"]
-    python = interpreters.full_version(request.python)
-    same_release = [f"tensorflow=={request.tensorflow}"]
-    return resolve(
-        requirements, python, as_of, overrides=request.overrides, constraints=same_release
-    )
-
-
-def release_date(request: Request) -> date:
-    """The day on which the last of the request's named releases became installable."""
-    python = minor_name(request.python)
-    days = []
-    for name, version in _named_releases(request).items():
-        files = index.files_of(name, version, python)
-        if not files:
-            raise BadInput(_why_missing(name, version, python))
-        uploads = [file.uploaded for file in files if file.uploaded]
-        if not uploads:
-            raise CouldNotTest(f"the index gives no upload date for {name} {version} (PEP 700)")
-        days.append(min(uploads))
-    return max(days)
-
-
-def _named_releases(request: Request) -> dict[str, str]:
-    pins = {pin.name: pin.version for pin in map(Pin.parse, request.pins)}
-    return {_distribution(request): request.tensorflow, **request.keras_pins, **pins}
-
-
-def _distribution(request: Request) -> str:
-    """tensorflow-cpu is less than half the download, where it exists."""
-    if request.device == "gpu":
-        return "tensorflow"
-    python = minor_name(request.python)
-    has_cpu_wheel = index.files_of("tensorflow-cpu", request.tensorflow, python)
-    return "tensorflow-cpu" if has_cpu_wheel else "tensorflow"
-
-
-def _why_missing(name: str, version: str, python: str) -> str:
-    if others := index.pythons(name, version):
-        return f"{name} {version} has no wheel for Python {python}, only for {', '.join(others)}"
-    near = [str(v) for v in index.releases(name) if v.release[:2] == Version(version).release[:2]]
-    return f"the index has no {name} {version}" + (f"; it has {', '.join(near)}" if near else "")
 
 
 def _end_of(day: date) -> str:

@@ -1,8 +1,6 @@
 """From an issue and a stack to a cell."""
 
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 
@@ -15,6 +13,7 @@ from tfrepro.record.messages import tidy
 from tfrepro.running.outcome import Outcome
 from tfrepro.running.runner import NO_GPU, Runner
 from tfrepro.running.server import guest_fingerprint
+from tfrepro.scratch import scratch
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import fingerprint
 from tfrepro.workspace import Workspace
@@ -69,12 +68,11 @@ class Measurer:
         if stack.request.device == "gpu" and not host.gpus():
             raise CouldNotTest(NO_GPU)
         cell = judge(issue.symptoms, self._outcomes(issue, stack, attempt))
-        lock = self._workspace.lock_fingerprint(issue, stack)
-        return msgspec.structs.replace(cell, scripts=issue.fingerprint, lock=lock)
+        return self._workspace.stamped(issue, stack, cell)
 
     def _confirmed(self, issue: Issue, stack: Stack, confirm: bool) -> Cell:
         first = self.measure(issue, stack, 0 if self._fresh else _FORKED)
-        recorded = self._workspace.cells(stack).get(issue.slug)
+        recorded = self._workspace.expected_cell(issue, stack)
         expected = [recorded] if recorded and recorded.measured else []
         if not confirm and first.verdict not in FAULTS and all(map(first.agrees_with, expected)):
             return first
@@ -109,8 +107,8 @@ class Measurer:
             return entry
         if self._runner is None:
             raise NotCached
-        with tempfile.TemporaryDirectory(prefix="tfrepro-") as name:
-            given, written = Path(name, "given"), Path(name, "written")
+        with scratch() as folder:
+            given, written = folder / "given", folder / "written"
             for path, data in files.items():
                 (given / path).parent.mkdir(parents=True, exist_ok=True)
                 (given / path).write_bytes(data)
@@ -134,15 +132,8 @@ class Measurer:
 
     def _inputs(self, issue: Issue, script: str, stack: Stack) -> str:
         target = script_stack(self._workspace, issue, script, stack)
-        reads_files = "make" in issue.scripts and script != "make"
-        return fingerprint(
-            guest_fingerprint(),
-            script,
-            issue.code[script],
-            target.lock.fingerprint,
-            repr((target.variables, issue.limits)),
-            self._inputs(issue, "make", stack) if reads_files else "",
-        )
+        ran = self._workspace.script_fingerprint(issue, script, stack)
+        return fingerprint(guest_fingerprint(), script, ran, repr(target.variables))
 
 
 def _circumstantial(outcome: Outcome) -> bool:

@@ -43,7 +43,7 @@ def dereference(workspace: Workspace, stack: str | Outsider) -> Stack:
 def named_stacks(workspace: Workspace, specs: Sequence[str], every: bool) -> list[Stack]:
     """The stacks of `--on` and `--all`, with any that are outside the matrix locked."""
     wanted = {each.stack.id: each.stack for each in read_many(specs, workspace.stacks)}
-    named = list(map(stack_for, wanted.values()))
+    named = [stack_for(each, workspace.stacks) for each in wanted.values()]
     return [*workspace.stacks, *(s for s in named if not s.axis)] if every else named
 
 

@@ -124,7 +124,7 @@ class CellItem(pytest.Item):
         cell = matrix.measurer.cell(issue, stack, confirm=matrix.plan.confirm)
         sent = msgspec.json.encode((stack.id, issue.slug, cell)).decode()
         self.user_properties.append((CELL_PROPERTY, sent))
-        if problem := complaint(issue, stack, cell, matrix.workspace.cells(stack).get(issue.slug)):
+        if problem := complaint(issue, stack, cell, matrix.workspace.expected_cell(issue, stack)):
             pytest.fail(problem, pytrace=False)
         if not cell.measured:
             pytest.skip(cell.reason or f"not applicable: {issue.applies and issue.applies.reason}")

@@ -52,7 +52,7 @@ class Session:
             for issue in self.issues
             if (cell := self.cells.get((stack.id, issue.slug)))
             and not could_not_run(cell)
-            and replaces(cell, self.workspace.cells(stack).get(issue.slug))
+            and replaces(cell, self.workspace.expected_cell(issue, stack))
         }
 
     def record(self, *, forget_removed_issues: bool = False) -> None:
@@ -79,10 +79,22 @@ class Session:
                     cell = differences.get((stack.id, issue.slug))
                     if cell and replaces(cell, cells.get(issue.slug)):
                         cells[issue.slug] = cell
+                cells |= self._restamped(stack, cells)
                 if forget_removed_issues:
                     cells = {s: c for s, c in cells.items() if (workspace.repros / s).is_dir()}
                 if cells != before:
                     write_cells(workspace.results, stack, cells)
+
+    def _restamped(self, stack: Stack, cells: dict[str, Cell]) -> dict[str, Cell]:
+        """Cells with no fingerprint for each script, or that this run repeated after an edit."""
+        workspace, found = self.workspace, {}
+        for issue in workspace.issues:
+            stored, current = cells.get(issue.slug), workspace.current_cell(issue, stack)
+            if current and current.measured and stored == workspace.cells(stack).get(issue.slug):
+                again = self.cells.get((stack.id, issue.slug))
+                if (again and again.repeats(current)) if current != stored else not current.ran:
+                    found[issue.slug] = workspace.stamped(issue, stack, current)
+        return found
 
     def _new_edges(self) -> set[Place]:
         changed = self.differences()

@@ -57,7 +57,7 @@ def differences(session: Session) -> Iterator[str]:
     workspace = session.workspace
     alike: dict[tuple[str, str], list[str]] = defaultdict(list)
     for (stack_id, slug), cell in session.differences().items():
-        recorded = workspace.cells(workspace.stacks_by_id[stack_id]).get(slug)
+        recorded = workspace.expected_cell(workspace.issue(slug), workspace.stacks_by_id[stack_id])
         alike[slug, change(cell, recorded) if recorded else "new"].append(stack_id)
     for (slug, what), stack_ids in sorted(alike.items()):
         yield f"{slug}: {what} on {_some(stack_ids)}"

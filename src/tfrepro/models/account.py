@@ -73,11 +73,6 @@ def as_document(check: Check, settings: Settings, workspace: Workspace) -> dict[
 
 def _notes(check: Check) -> Iterator[str]:
     old, new = check.baseline.route.stack, check.attempts[0].route.stack
-    if check.baseline.prediction.constant:
-        yield (
-            "Every input gave the same output, so agreeing on it shows little. "
-            "Give real inputs with --inputs."
-        )
     crosses = (old.flavour == "keras3") != (new.flavour == "keras3")
     if check.verdict == "different" and crosses and "hard_sigmoid" in check.survey.activations:
         yield "The model uses hard_sigmoid, whose slope is 1/5 in Keras 2 and 1/6 in Keras 3."

@@ -1,22 +1,21 @@
 """The steps of `tfrepro model`: survey, baseline, and then the routes on the target."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
 import msgspec
 from packaging.requirements import Requirement
 
 from tfrepro.errors import BadInput, CouldNotTest
+from tfrepro.locking.extras import Extras
 from tfrepro.models.probe import Attempt, Prediction, Probe, Settings, Survey
 from tfrepro.models.routes import Route, routes_on
 from tfrepro.running.outcome import Outcome
 from tfrepro.running.runner import Runner
+from tfrepro.scratch import scratch
 from tfrepro.stacks.releases import minor_name
 from tfrepro.stacks.stack import Stack
-from tfrepro.trials.extras import Extras
 from tfrepro.trials.results import Progress
 from tfrepro.trials.wording import describe, remedy
 
@@ -47,8 +46,8 @@ class Check:
 def check(
     settings: Settings, old: Stack, new: Stack, matrix: Sequence[Stack], progress: Progress
 ) -> Check:
-    with Runner() as runner, tempfile.TemporaryDirectory(prefix="tfrepro-") as folder:
-        probe = Probe(runner, settings, Path(folder))
+    with Runner() as runner, scratch() as folder:
+        probe = Probe(runner, settings, folder)
         progress(f"loading on {old}")
         survey = probe.survey(old)
         if survey.code and not settings.loading.allow_code:
@@ -66,7 +65,14 @@ def check(
             check.working and check.working.route.gives_keras_model
         ):
             check.attempts.extend(_with_tf_keras(probe, settings, new, matrix, progress))
-        return check
+    if baseline.prediction.blind and check.working and check.verdict != "different":
+        plain = "" if check.verdict == "same" else f"The plain load {check.attempts[0]}. "
+        raise CouldNotTest(
+            f"{plain}{settings.loading.saved.path} loads ({check.working.route.title}), but these "
+            f"inputs cannot show whether it predicts the same: {baseline.prediction.blind}. "
+            "Give real inputs with --inputs"
+        )
+    return check
 
 
 def _attempts(probe: Probe, routes: Iterable[Route], first: bool = False) -> Iterator[Attempt]:

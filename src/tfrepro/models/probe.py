@@ -16,6 +16,8 @@ from tfrepro.running.server import guest_script
 from tfrepro.stacks.stack import Stack
 from tfrepro.trials.wording import describe
 
+_PARTS = ("*.pb", "variables", "assets", "config.json", "metadata.json", "model.weights.*")
+
 
 class Survey(msgspec.Struct):
     problem: str | None
@@ -32,8 +34,8 @@ class Prediction(msgspec.Struct):
     faults: list[str] = []
     inputs: list[str] = []
     all_nan: bool = False
-    constant: bool = False
-    """Whether every row of the inputs gave the same outputs."""
+    blind: str = ""
+    """Why agreeing on these inputs would show nothing. Empty if it would."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Probe:
         self._copy.parent.mkdir()
         if saved.path.is_dir():
             self._copy.mkdir()
-            for part in ("*.pb", "variables", "assets"):  # the folder may be a whole project
+            for part in _PARTS:  # the folder may be a whole project
                 for path in saved.path.glob(part):
                     copy = shutil.copytree if path.is_dir() else shutil.copyfile
                     copy(path, self._copy / path.name)
@@ -90,7 +92,9 @@ class Probe:
     def survey(self, stack: Stack) -> Survey:
         """Raises BadInput for a damaged model."""
         objects = (self._settings.loading.objects or "").partition(".")[0]
-        outcome, result = self._run(stack, "model_survey.py", objects=objects)
+        outcome, result = self._run(
+            stack, "model_survey.py", objects=objects, harmless=_harmless_ops()
+        )
         if outcome.status != "passed":
             raise CouldNotTest(f"could not read {self._saved.path}: {describe(outcome)}")
         survey = msgspec.json.decode(result, type=Survey)
@@ -130,3 +134,8 @@ class Probe:
 
     def _named(self, message: str) -> str:
         return message.replace(str(self._copy), str(self._saved.path))
+
+
+def _harmless_ops() -> list[str]:
+    lines = Path(__file__).with_name("harmless_ops.txt").read_text().splitlines()
+    return [op for line in lines if not line.startswith("#") for op in line.split()]

@@ -1,4 +1,4 @@
-"""The known ways to load a model, as code. What is printed is what was run. No I/O."""
+"""The known ways to load a model, as code. What is printed is what was run."""
 
 import ast
 import re
@@ -12,12 +12,13 @@ from tfrepro.running.outcome import Outcome
 from tfrepro.stacks.releases import minor
 from tfrepro.stacks.stack import Stack
 
-Kind = Literal["plain", "no-compile", "renamed", "drop-keys", "tfsm-layer", "signature"]
+Kind = Literal["plain", "no-compile", "renamed", "zipped", "drop-keys", "tfsm-layer", "signature"]
 
 _TITLES: dict[Kind, str] = {
     "plain": "load_model",
     "no-compile": "load_model with compile=False",
     "renamed": "load_model on a copy with the right ending",
+    "zipped": "load_model on a zipped copy",
     "drop-keys": "dropping retired config keys",
     "tfsm-layer": "TFSMLayer, for inference only",
     "signature": "the serving signature, for inference only",
@@ -84,7 +85,9 @@ class Route:
         retired = dict(self.retired)
         for name, keys in _refused_keys(failure):
             retired[name] = sorted({*retired.get(name, []), *keys})
-        editable = self.kind != "plain" and self.gives_keras_model and self.loading.saved.suffix
+        editable = (
+            self.kind != "plain" and self.gives_keras_model and self.loading.saved.path.is_file()
+        )
         if not editable or retired == self.retired:
             return None
         return replace(self, kind="drop-keys", retired=retired)
@@ -114,6 +117,9 @@ class Route:
                 return [], [self._load("path")]
             case "renamed":
                 return ["import shutil"], [f"shutil.copyfile(path, {copy})", self._load(copy)]
+            case "zipped":
+                zipping = f'shutil.move(shutil.make_archive({copy}, "zip", path), {copy})'
+                return ["import shutil"], [zipping, self._load(copy)]
             case "drop-keys":
                 is_hdf5 = saved.format == "hdf5"
                 modules = ["json", "shutil", "h5py"] if is_hdf5 else ["json", "zipfile"]
@@ -152,6 +158,8 @@ def routes_on(stack: Stack, loading: Loading) -> Iterator[Route]:
     kinds: list[Kind] = ["plain", "no-compile"]
     if loading.saved.misnamed:
         kinds.append("renamed")
+    if loading.saved.format == "keras" and loading.saved.path.is_dir():
+        kinds.append("zipped")
     if loading.saved.format == "savedmodel":
         # Keras 3 refuses the format itself, so compiling makes no difference.
         kinds = ["plain", "tfsm-layer"] if stack.flavour == "keras3" else kinds

@@ -31,7 +31,7 @@ class Saved:
 
     @property
     def misnamed(self) -> bool:
-        return self.format in _SUFFIXES and self.path.suffix not in _SUFFIXES[self.format]
+        return self.path.is_file() and self.path.suffix not in _SUFFIXES[self.format]
 
 
 def identify(path: Path) -> Saved:
@@ -40,9 +40,13 @@ def identify(path: Path) -> Saved:
     if path.is_dir():
         if (path / "saved_model.pb").is_file():
             return Saved(path, "savedmodel")
+        if (path / "config.json").is_file() and any(path.glob("model.weights.*")):
+            return Saved(path, "keras")  # as `save(zipped=False)` writes it
         inner = next(path.glob("*/saved_model.pb"), None)
         hint = f"; did you mean {inner.parent}?" if inner else ""
-        raise BadInput(f"{path} is a folder with no saved_model.pb, so it is no SavedModel{hint}")
+        raise BadInput(
+            f"{path} is a folder with no saved_model.pb, and no config.json with weights{hint}"
+        )
     if not path.is_file():
         raise BadInput(f"there is no model {path}")
     with path.open("rb") as stream:

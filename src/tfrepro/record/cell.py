@@ -1,7 +1,7 @@
 """A cell, and the judge that gives it its verdict. Nothing here does I/O."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 import msgspec
@@ -29,6 +29,8 @@ class Cell(msgspec.Struct, frozen=True, omit_defaults=True):
     """The fingerprint of the issue that was run."""
     lock: str = ""
     """The fingerprint of the locks that it ran on."""
+    ran: dict[str, str] = {}
+    """By script, the fingerprint of what it does and where. It outlives edits to all the rest."""
 
     @property
     def measured(self) -> bool:
@@ -72,6 +74,22 @@ def judge(symptoms: Sequence[Symptom], outcomes: Mapping[str, Outcome]) -> Cell:
         return Cell("unexpected", outcomes=dict(outcomes))
     cured = fixed is not None and fixed.status == "passed"
     return Cell("affected" if cured else "fix-fails", symptom.name, dict(outcomes))
+
+
+def judge_again(symptoms: Sequence[Symptom], cell: Cell, current: Collection[str]) -> Cell | None:
+    """A cell from the outcomes of the scripts that are still `current`. None if one is missing."""
+    outcomes = {name: outcome for name, outcome in cell.outcomes.items() if name in current}
+    if "repro" not in outcomes:
+        return None
+    if not shown_symptom(symptoms, outcomes["repro"]):
+        outcomes = {"repro": outcomes["repro"]}
+    elif "fixed" not in outcomes:
+        return None
+    again = judge(symptoms, outcomes)
+    if cell.verdict != "flaky":
+        return again
+    same = again.symptom == cell.symptom  # only one of its runs was kept
+    return msgspec.structs.replace(again, verdict="flaky", runs=cell.runs) if same else None
 
 
 def settle(runs: Sequence[Cell]) -> Cell:

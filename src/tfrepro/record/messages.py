@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from tfrepro.running.outcome import Outcome
+from tfrepro.running.outcome import Outcome, without_frames
 
 _HEAD, _TAIL = 700, 700
 _CRASH_LINES = 4
@@ -31,6 +31,7 @@ _LOG_NOISE = re.compile(r"([IW] |WARNING|INFO|To enable the following|\*\*\* |@ 
 
 
 def tidy(outcome: Outcome) -> Outcome:
+    outcome = without_frames(outcome)
     if outcome.status == "crashed":
         lines = [line.strip() for line in _rewrite(outcome.message).splitlines()]
         said = [line for line in lines if line and not _LOG_NOISE.match(line)]

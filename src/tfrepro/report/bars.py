@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from tfrepro.record.changes import standing_on
+from tfrepro.record.kerases import other_keras
 from tfrepro.record.marks import mark
 from tfrepro.record.profile import Profile
+from tfrepro.rules.changes import standing_on
 from tfrepro.stacks.lines import Line, release_stack
 from tfrepro.stacks.stack import Stack
 
@@ -34,6 +35,7 @@ LOOKS = {
     "-": Look("not-applicable", "·", "not applicable", "the issue cannot be expressed there"),
     "?": Look("not-run", "?", "not run", "nothing is known"),
     "~": Look("flaky", "~", "flaky", "fresh runs disagree"),
+    "o": Look("other-keras", "o", "other Keras", "the repro took the stack's other Keras"),
     "F": Look("fix-fails", "F", "fix fails", "the symptom shows, and the fix does not pass"),
     "U": Look("unexpected", "U", "unexpected", "the repro fails in a way that is not described"),
 }
@@ -41,6 +43,8 @@ LOOKS = {
 
 def look(profile: Profile, stack: Stack) -> Look:
     issue, cell = profile.issue, profile.row.get(stack.id)
+    if cell and cell.measured and other_keras(issue, stack):
+        return LOOKS["o"]
     if cell and cell.verdict == "affected" and standing_on(issue, stack, cell).state == "dormant":
         return LOOKS["+"]
     return LOOKS[mark(issue, cell)]
@@ -86,7 +90,8 @@ class Ruler:
             cell = profile.row.get(column.stack.id)
             # Off the ordered lines, a neighbour is no successor, so nothing is joined.
             alone = "" if self.line.ordered else column.stack.id
-            return look(profile, column.stack), cell.symptom if cell else "", alone
+            shown = look(profile, column.stack)
+            return shown, cell.symptom if cell and shown is not LOOKS["o"] else "", alone
 
         runs, start = [], 0
         for (shown, symptom, _), group in groupby(self.columns, key):

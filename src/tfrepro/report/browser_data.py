@@ -1,36 +1,38 @@
 """The data that the site's scripts read. They look answers up in it, and judge nothing."""
 
 import json
-from itertools import product
-from typing import get_args, get_type_hints
+import re
 
 from tfrepro.prose import html_prose, plain
-from tfrepro.record.changes import BREAKS, Standing, compare
 from tfrepro.record.profile import Profile
 from tfrepro.report.digest import KINDS, Digest, pinned, sightings
+from tfrepro.rules.changes import BREAKS, change
+from tfrepro.stacks.stack import Stack
+from tfrepro.symptoms import paste
+from tfrepro.symptoms.match import targets
 
 _SEARCHED_CHARACTERS = 400
+_ANCHORS = {r"\A": "^", r"\Z": "$"}
 
 
 def search_script(digest: Digest) -> str:
-    return _script("SEARCH", {p.issue.slug: _searchable(p) for p in digest.profiles})
+    # Among matches that fit equally well, the one that the most stacks show comes first.
+    by_reach = sorted(digest.profiles, key=lambda p: -sum(bool(c.symptom) for c in p.row.values()))
+    data = {
+        "head": f"{paste.HEAD.pattern.replace('}+', '}')}\\s{{0,3}}:\\s*",
+        "frame": paste.FRAME.pattern,
+        "colour": paste.COLOUR.pattern,
+        "replacements": paste.REPLACEMENTS,
+        "longest": paste.LONGEST_MESSAGE,
+        "issues": {profile.issue.slug: _searchable(profile) for profile in by_reach},
+    }
+    return _script("SEARCH", data)
 
 
 def upgrade_script(digest: Digest) -> str:
-    states = get_args(get_type_hints(Standing)["state"])
-    changes = {
-        f"{old} {new} {'same' if same else 'other'}": compare(
-            Standing(old, "one"), Standing(new, "one" if same else "other")
-        )
-        for old, new, same in product(states, states, (True, False))
-    }
-    stacks = [
-        {"id": stack.id, "short": digest.short_name(stack), "name": str(stack)}
-        for stack in digest.stacks
-    ]
+    stacks = [_end(digest, stack) for stack in digest.stacks]
     issues = [_movable(digest, profile) for profile in digest.profiles]
-    data = {"changes": changes, "breaks": BREAKS, "stacks": stacks, "issues": issues}
-    return _script("UPGRADE", data)
+    return _script("UPGRADE", {"breaks": BREAKS, "stacks": stacks, "issues": issues})
 
 
 def _searchable(profile: Profile) -> dict[str, object]:
@@ -38,17 +40,45 @@ def _searchable(profile: Profile) -> dict[str, object]:
     prose = [issue.title, issue.cause, issue.fix, *(s.summary for s in issue.symptoms)]
     messages = (m[:_SEARCHED_CHARACTERS] for s in issue.symptoms for m in sightings(profile, s))
     words = " ".join([issue.slug, pinned(issue), *map(plain, prose), *messages]).lower().split()
+    symptoms = [
+        {
+            "types": [] if target.symptom.kind == "crash" else target.symptom.types,
+            "pattern": _for_javascript(target.pattern.pattern),
+            "within": _for_javascript(target.symptom.within),
+            "wordings": [
+                [each.decode() for each in wording.letters] for wording in target.wordings
+            ],
+        }
+        for target in targets([issue])
+        if target.symptom.pattern
+    ]
+    return {"words": " ".join(dict.fromkeys(words)), "symptoms": symptoms}
+
+
+def _for_javascript(pattern: str) -> tuple[str, str]:
+    """The source and the flags."""
+    flags = re.match(r"\(\?([ims]+)\)", pattern)
+    source = pattern[flags.end() :] if flags else pattern
+    source = re.sub(r"\\.", lambda found: _ANCHORS.get(found[0], found[0]), source)
+    return source.replace("(?P<", "(?<"), flags[1] if flags else ""
+
+
+def _end(digest: Digest, stack: Stack) -> dict[str, object]:
+    side = digest.sides.get(stack.id)
     return {
-        "words": " ".join(dict.fromkeys(words)),
-        "patterns": [symptom.pattern for symptom in issue.symptoms if symptom.pattern],
+        "id": stack.id,
+        "short": digest.short_name(stack),
+        "name": str(stack),
+        "standIns": [each.id for each in side.recorded] if side and not side.exact else [],
+        "gaps": side.gaps if side else [],
     }
 
 
 def _movable(digest: Digest, profile: Profile) -> dict[str, object]:
+    """Stacks on which an issue fares alike share a row and a column of its table of changes."""
     issue = profile.issue
-    sources = [digest.as_source(issue, stack) for stack in digest.stacks]
-    targets = [digest.as_target(issue, stack) for stack in digest.stacks]
-    distinct = list(dict.fromkeys(sources + targets))
+    standings = [digest.in_a_move(issue, stack) for stack in digest.stacks]
+    distinct = list(dict.fromkeys(standings))
     return {
         "slug": issue.slug,
         "title": html_prose(issue.title),
@@ -60,9 +90,10 @@ def _movable(digest: Digest, profile: Profile) -> dict[str, object]:
             {"name": s.name, "kind": s.kind, "label": KINDS[s.kind], "text": html_prose(s.summary)}
             for s in issue.symptoms
         ],
-        "standings": [standing._asdict() for standing in distinct],
-        "from": list(map(distinct.index, sources)),
-        "to": list(map(distinct.index, targets)),
+        "on": list(map(distinct.index, standings)),
+        "shows": [standing.symptom for standing in distinct],
+        "moved": [[change(issue, a, b, same_stack=False) for b in distinct] for a in distinct],
+        "unmoved": [change(issue, each, each, same_stack=True) for each in distinct],
     }
 
 

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from tfrepro.catalogue.issue import Issue
 from tfrepro.catalogue.symptom import Kind, Symptom
 from tfrepro.record.cell import Cell
-from tfrepro.record.changes import UNKNOWN, Change, Standing, compare, standing_on
+from tfrepro.record.kerases import other_keras
 from tfrepro.record.profile import Profile
-from tfrepro.record.two_kerases import doubted_on_source, doubted_on_target
 from tfrepro.report.bars import LOOKS, Look, Ruler, look, ruler
+from tfrepro.rules.changes import UNKNOWN, Change, Standing, change, standing_on
+from tfrepro.rules.side import Side
 from tfrepro.stacks.lines import release_stack
 from tfrepro.stacks.releases import minor_name
+from tfrepro.stacks.spec import read
 from tfrepro.stacks.stack import Stack
 from tfrepro.workspace import Workspace
 
@@ -73,13 +75,23 @@ class Digest:
     def standings(self) -> dict[str, dict[str, Standing]]:
         """By slug, and then by stack id."""
 
-        def standing(profile: Profile, stack: Stack) -> Standing:
-            issue = profile.issue
+        def standing(issue: Issue, stack: Stack) -> Standing:
             if not issue.applies_to(stack):
                 return Standing("inexpressible")
-            return standing_on(issue, stack, self.workspace.current_cell(issue, stack))
+            cell = self.workspace.current_cell(issue, stack)
+            return UNKNOWN if other_keras(issue, stack) else standing_on(issue, stack, cell)
 
-        return {p.issue.slug: {s.id: standing(p, s) for s in self.stacks} for p in self.profiles}
+        return {i.slug: {s.id: standing(i, s) for s in self.stacks} for i in self.workspace.issues}
+
+    @cached_property
+    def sides(self) -> dict[str, Side]:
+        """Each stack as the gate sees it, if any cell has run."""
+        readings = (read(stack.id, self.stacks) for stack in self.stacks if self.measured)
+        return {each.stack.id: Side(self.workspace, each) for each in readings}
+
+    def in_a_move(self, issue: Issue, stack: Stack) -> Standing:
+        """As the gate has it, where a stack that has not run has stand-ins."""
+        return self.sides[stack.id].evidence(issue).standing if self.sides else UNKNOWN
 
     @cached_property
     def predecessors(self) -> dict[str, Stack]:
@@ -108,22 +120,21 @@ class Digest:
         standings = ((i, self.standings[i.slug][stack.id]) for i in self.workspace.issues)
         return _grouped((each.state, issue, each.symptom) for issue, each in standings)
 
-    def as_source(self, issue: Issue, stack: Stack) -> Standing:
-        standing = self.standings[issue.slug][stack.id]
-        return UNKNOWN if doubted_on_source(issue, stack, standing) else standing
-
-    def as_target(self, issue: Issue, stack: Stack) -> Standing:
-        standing = self.standings[issue.slug][stack.id]
-        return UNKNOWN if doubted_on_target(issue, stack, standing) else standing
-
     def changes(self, before: Stack, after: Stack) -> dict[str, list[Finding]]:
         """The issues by what a move does to them."""
 
-        def change(issue: Issue) -> tuple[Change, Issue, str]:
-            old, new = self.as_source(issue, before), self.as_target(issue, after)
-            return compare(old, new), issue, new.symptom or old.symptom
+        def judged(issue: Issue) -> tuple[Change, Issue, str]:
+            old, new = self.in_a_move(issue, before), self.in_a_move(issue, after)
+            found = change(issue, old, new, same_stack=before is after)
+            return found, issue, new.symptom or old.symptom
 
-        return _grouped(map(change, self.workspace.issues))
+        return _grouped(map(judged, self.workspace.issues))
+
+    def measured_changes(self, before: Stack, after: Stack) -> dict[str, list[Finding]]:
+        """With no stand-ins: everything is unknown if either stack has not run."""
+        if self.sides and self.sides[before.id].exact and self.sides[after.id].exact:
+            return self.changes(before, after)
+        return _grouped(("unknown", i, "") for i in self.workspace.issues if i.applies_to(after))
 
     @cached_property
     def gaps(self) -> list[Gap]:

@@ -3,6 +3,7 @@
 import msgspec
 
 from tfrepro.record.cell import Cell
+from tfrepro.record.kerases import other_keras
 from tfrepro.record.profile import Profile
 from tfrepro.report.digest import Digest
 from tfrepro.running.outcome import as_json
@@ -52,6 +53,7 @@ def _issue(digest: Digest, profile: Profile) -> dict[str, object]:
         },
         "cells": {
             stack.id: _cell(profile.row.get(stack.id), standings[stack.id].state)
+            | {"other_keras": other_keras(issue, stack)}
             for stack in digest.stacks
         },
     }

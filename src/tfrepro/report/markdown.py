@@ -1,20 +1,28 @@
 """REPORT.md and its picture. They hold no date, so the same record gives the same bytes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
 from tfrepro.catalogue.issue import Issue
+from tfrepro.errors import BadInput
 from tfrepro.prose import markdown_code, markdown_prose, markdown_text, shortened
-from tfrepro.record.changes import TITLES, Change
 from tfrepro.record.profile import Profile
-from tfrepro.report.digest import KINDS, Digest, pinned
+from tfrepro.report.digest import KINDS, Digest
 from tfrepro.report.svg import grid_svg
-from tfrepro.storage import write_atomically
+from tfrepro.rules.changes import TITLES, Change
+from tfrepro.storage import fingerprint, write_atomically
 from tfrepro.workspace import Workspace
 
 _GRID = "matrix/grid.svg"
+_SIGNATURES = {".md": "[//]: # (tfrepro {})\n", ".svg": "<!-- tfrepro {} -->\n"}
+_UNSIGNED = re.compile(
+    r"# Compatibility report\n\nGenerated from the record by `tfrepro report`\."
+    r"|<svg .*\n<title>Known issues by release</title>\n"
+)
+"""How the files begin that the first release wrote."""
 _MESSAGE_CHARACTERS = 160
 _NAMED_IN_A_GAP = 5
 _RELEASE_CHANGES: tuple[Change, ...] = ("starts", "changes", "fixed")
@@ -25,17 +33,39 @@ def report_files(workspace: Workspace) -> dict[Path, str]:
     digest = Digest(workspace)
     sections = (_summary, _table, _releases, _not_run, _details, _link_targets)
     text = "\n".join(line for section in sections for line in section(digest))
-    return {workspace.report: f"{text}\n", workspace.root / _GRID: grid_svg(digest)}
+    texts = {workspace.report: f"{text}\n", workspace.root / _GRID: grid_svg(digest)}
+    return {path: _signed(path, text) for path, text in texts.items()}
+
+
+def require_own_files(workspace: Workspace) -> None:
+    """Refuses a report or a picture that somebody else wrote, or has edited."""
+    for path in (workspace.report, workspace.root / _GRID):
+        if path.is_symlink() or (path.exists() and not _is_generated(path)):
+            raise BadInput(
+                f"{path} would be overwritten, and is not as tfrepro wrote it: move it away. "
+                "Nothing was written."
+            )
+
+
+def _is_generated(path: Path) -> bool:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    body = "".join(text.splitlines(keepends=True)[:-1])
+    return text == _signed(path, body) or bool(_UNSIGNED.match(text))
+
+
+def _signed(path: Path, text: str) -> str:
+    return text + _SIGNATURES[path.suffix].format(fingerprint(text))
 
 
 def write_report(workspace: Workspace) -> None:
+    require_own_files(workspace)
     for path, text in report_files(workspace).items():
         write_atomically(path, text)
 
 
 def _summary(digest: Digest) -> Iterator[str]:
     yield "# Compatibility report\n"
-    yield "Generated from the record by `tfrepro report`. Do not edit it by hand.\n"
+    yield "`tfrepro report` generates this from the record. Do not edit it by hand.\n"
     yield (
         f"- Issues: **{len(digest.profiles)}**, of which **{len(digest.silent)}** can give a wrong "
         "result with no error."
@@ -64,8 +94,8 @@ def _table(digest: Digest) -> Iterator[str]:
     yield "\n## Issues\n"
     yield (
         "A range holds only stacks that ran, and `<=` or `>=` means that it reaches the end of the "
-        "matrix. **With** marks an issue of a dependency's version, and not of a stack as locked: "
-        "its repro installs that version over the lock, and the range is where it does harm.\n"
+        "matrix. It names a package only where stacks that differ in that package alone differ. "
+        "One that starts with a dependency's version says where that version does harm.\n"
     )
     yield "| Issue | Kind | Measured range |\n|---|---|---|"
     for issue in digest.workspace.issues:
@@ -83,7 +113,7 @@ def _releases(digest: Digest) -> Iterator[str]:
     for ruler in (each for each in digest.rulers if each.line.axis in ("tensorflow", "keras")):
         yield f"\n### {ruler.name} releases\n"
         for old, new in reversed([*pairwise(ruler.columns)]):
-            changes = digest.changes(old.stack, new.stack)
+            changes = digest.measured_changes(old.stack, new.stack)
             if shown := [change for change in _RELEASE_CHANGES if changes[change]]:
                 yield f"- **{new.label}**"
             for change in shown:
@@ -155,8 +185,7 @@ def _link_targets(digest: Digest) -> Iterator[str]:
 
 
 def _range(digest: Digest, issue: Issue) -> str:
-    text, pins = markdown_text(digest.ranges[issue.slug]), pinned(issue)
-    return f"**With** {markdown_text(pins)}: {text}" if pins else text
+    return markdown_text(digest.ranges[issue.slug])
 
 
 def _links(issues: Iterable[Issue]) -> str:

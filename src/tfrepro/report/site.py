@@ -10,15 +10,14 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from tfrepro.prose import html_prose, plain, shortened
-from tfrepro.record import ranges
 from tfrepro.record.cell import FAULTS, Cell
-from tfrepro.record.changes import TITLES
 from tfrepro.record.profile import Profile
 from tfrepro.report.bars import Ruler, look
 from tfrepro.report.browser_data import search_script, upgrade_script
 from tfrepro.report.digest import KINDS, Digest, pinned, sightings
 from tfrepro.report.export import record_json
 from tfrepro.report.templating import templates
+from tfrepro.rules.changes import TITLES
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import fingerprint
 from tfrepro.workspace import Workspace
@@ -52,8 +51,13 @@ def site_files(workspace: Workspace) -> dict[str, str]:
         .render(shared, root="../" * path.count("/"), **values)
         for path, template, values in _pages(digest)
     }
-    locks = {f"locks/{stack.id}.txt": str(stack.lock) for stack in digest.stacks}
+    locks = {f"locks/{stack.id}.txt": _lock(stack) for stack in digest.stacks}
     return pages | assets | locks | {"record.json": record_json(digest)}
+
+
+def _lock(stack: Stack) -> str:
+    variable = "# Set TF_USE_LEGACY_KERAS=1 too, or tf.keras is Keras 3.\n"
+    return variable * bool(stack.request.tf_keras) + str(stack.lock)
 
 
 def _pages(digest: Digest) -> Iterator[tuple[str, str, dict[str, object]]]:
@@ -75,7 +79,8 @@ def _issue_values(digest: Digest, profile: Profile) -> dict[str, object]:
     issue = profile.issue
 
     def where(cells: dict[str, Cell]) -> str:
-        return ranges.describe(profile.lines, cells, lambda _: True)
+        chosen = set(map(id, cells.values()))
+        return str(profile.where(lambda cell: id(cell) in chosen))
 
     # People search for the library's words, and a silent issue's message is only the repro's.
     symptoms = sorted(issue.symptoms, key=lambda symptom: symptom.kind in ("wrong-result", "hang"))
@@ -120,5 +125,5 @@ def _stack_values(digest: Digest, stack: Stack) -> dict[str, object]:
         "stack": stack,
         "before": before,
         "standing": digest.standing_on(stack),
-        "changes": digest.changes(before, stack) if before else None,
+        "changes": digest.measured_changes(before, stack) if before else None,
     }

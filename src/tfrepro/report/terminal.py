@@ -4,7 +4,6 @@ import textwrap
 
 from tfrepro.catalogue.issue import Issue
 from tfrepro.prose import field
-from tfrepro.record import ranges
 from tfrepro.record.profile import Profile
 
 _MESSAGE_CHARACTERS = 400
@@ -34,7 +33,8 @@ def headline(issue: Issue) -> str:
 
 def describe_remedy(profile: Profile) -> str:
     issue = profile.issue
-    parts = [field("Cause", issue.cause), field("Fix", issue.fix), "", issue.diff(), ""]
+    parts = [field("Cause", issue.cause), field("Fix", issue.fix), ""]
+    parts += [*(profile.fix_commands or [issue.diff()]), ""]
     parts += [field("Advice", f"{advice.summary} [{advice.verdict}]") for advice in profile.advice]
     parts += [field("Source", source) for source in issue.sources]
     parts.append(field("Repeat", f"tfrepro matrix --issue {issue.slug} --all --fresh --check"))
@@ -42,4 +42,4 @@ def describe_remedy(profile: Profile) -> str:
 
 
 def _where(profile: Profile, verdict: str) -> str:
-    return ranges.describe(profile.lines, profile.row, lambda cell: cell.verdict == verdict)
+    return str(profile.where(lambda cell: cell.verdict == verdict))

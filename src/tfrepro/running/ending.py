@@ -16,13 +16,15 @@ _LAST_LINES = 40
 
 class _Report(msgspec.Struct):
     links: list[Link]
+    frames: str = ""
 
 
 def outcome_of(ending: Mapping[str, Any], reports: bytes, output: str, limits: Limits) -> Outcome:
-    links = []
+    links, frames = list[Link](), ""
     for line in reports.splitlines():
         with suppress(msgspec.DecodeError):  # the script was killed halfway through this line
-            links += msgspec.json.decode(line, type=_Report).links
+            report = msgspec.json.decode(line, type=_Report)
+            links, frames = links + report.links, frames + report.frames
     process = _process_outcome(ending, output, limits)
     if not links:
         return process
@@ -32,9 +34,8 @@ def outcome_of(ending: Mapping[str, Any], reports: bytes, output: str, limits: L
         "crashed": f"then died of {process.type}",
         "over-limit": f"then passed the {process.type} limit",
     }
-    return Outcome(
-        "raised", first.type, first.message, tuple(chain), aftermath.get(process.status, "")
-    )
+    note = aftermath.get(process.status, "")
+    return Outcome("raised", first.type, first.message, tuple(chain), note, frames)
 
 
 def _process_outcome(ending: Mapping[str, Any], output: str, limits: Limits) -> Outcome:

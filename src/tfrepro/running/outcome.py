@@ -32,6 +32,8 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     """The first uncaught exception's causes, and then any later uncaught exceptions."""
     note: str = ""
     """What went wrong after the exception, such as a hang at exit."""
+    frames: str = ""
+    """The tracebacks, by which a symptom's `within` is judged. They are never recorded or shown."""
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -40,7 +42,9 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     def reworded(self, change: Callable[[str], str]) -> "Outcome":
         """With every message changed, those of the chain too."""
         chain = tuple(Link(link.type, change(link.message)) for link in self.chain)
-        return msgspec.structs.replace(self, message=change(self.message), chain=chain)
+        return msgspec.structs.replace(
+            self, message=change(self.message), chain=chain, frames=change(self.frames)
+        )
 
     def __str__(self) -> str:
         label = self.type if self.status == "raised" else f"{self.status} {self.type}".strip()
@@ -50,4 +54,8 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def as_json(outcome: Outcome) -> dict[str, object]:
     """An outcome in JSON output, where `type` and `message` are always present."""
-    return {"type": None, "message": None, **msgspec.to_builtins(outcome)}
+    return {"type": None, "message": None, **msgspec.to_builtins(without_frames(outcome))}
+
+
+def without_frames(outcome: Outcome) -> Outcome:
+    return msgspec.structs.replace(outcome, frames="")

@@ -2,8 +2,9 @@
 
 import ast
 import sys
-import warnings
 from collections.abc import Collection, Iterator
+
+from tfrepro.catalogue.behaviour import parsed
 
 FRAMEWORKS = ("tensorflow", "keras", "tf_keras")
 """Not TensorFlow Federated: its import starts a thread, which a fork would lose."""
@@ -17,12 +18,8 @@ def modules_to_preload(source: bytes, installed: Collection[str]) -> tuple[str, 
 
     That one brings in most of any other, so a server for each sequence would gain nothing.
     """
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return ()
-    if not _PROCESS_STATE.isdisjoint(_names(tree)):
+    tree = parsed(source)
+    if tree is None or not _PROCESS_STATE.isdisjoint(_names(tree)):
         return ()
     importing = [i for i, node in enumerate(tree.body) if set(_roots(node)) & set(FRAMEWORKS)]
     opening = tree.body[: importing[-1] + 1] if importing else []

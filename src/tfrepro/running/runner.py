@@ -3,11 +3,9 @@
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +16,8 @@ from tfrepro.running.ending import outcome_of
 from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.preload import modules_to_preload
 from tfrepro.running.server import Server, ServerDied, guest_script
+from tfrepro.scratch import scratch
+from tfrepro.secrets import masked
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import cache
 
@@ -88,7 +88,7 @@ class Runner:
         preload = modules_to_preload(source, _importable(stack)) if forkable else ()
 
         def attempt(preload: tuple[str, ...]) -> Run:
-            with _temporary_folder() as folder:
+            with scratch() as folder:
                 if inputs:
                     shutil.copytree(inputs, folder, dirs_exist_ok=True)
                 (folder / script.name).write_bytes(source)
@@ -151,7 +151,7 @@ class Runner:
             # minutes. By default it keeps them under HOME, and each script has a new one.
             variables = {"CUDA_VISIBLE_DEVICES": card, "CUDA_CACHE_PATH": str(cache("cuda"))}
             if (python, card) not in self._gpu_probes:
-                with _temporary_folder() as folder:
+                with scratch() as folder:
                     argv = [Path(shutil.copy(guest_script("gpu_probe.py"), folder)).name]
                     probe = self._run(stack, argv, folder, Limits(seconds=900), variables, None, ())
                 self._gpu_probes[python, card] = probe.outcome
@@ -175,8 +175,8 @@ class Runner:
             preload = ()
         key = (python, fixed, preload)
         output_bytes = int(limits.output_mb * 1e6)
-        with _temporary_folder() as scratch:
-            home, report, log = scratch / "home", scratch / "report", log or scratch / "log"
+        with scratch() as own:
+            home, report, log = own / "home", own / "report", log or own / "log"
             home.mkdir()
             report.touch()
             log.write_bytes(b"")
@@ -236,12 +236,6 @@ def _importable(stack: Stack) -> set[str]:
     return names | {"tensorflow"}
 
 
-@contextmanager
-def _temporary_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="tfrepro-", ignore_cleanup_errors=True) as name:
-        yield Path(name).resolve()
-
-
 def _capped_tail(log: Path, cap: int) -> str:
     with log.open("r+b") as stream:
         size = min(stream.seek(0, os.SEEK_END), cap)
@@ -251,8 +245,8 @@ def _capped_tail(log: Path, cap: int) -> str:
 
 
 def _without_places(outcome: Outcome, places: Mapping[Path, str]) -> Outcome:
-    """Replace this run's folders, so that equal failures have equal messages."""
+    """Replace this run's folders, so that equal failures have equal messages, and any secret."""
     names = {str(form): name for path, name in places.items() for form in (path, path.resolve())}
     names.pop("/", None)
     pattern = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
-    return outcome.reworded(partial(pattern.sub, lambda found: names[found[0]]))
+    return outcome.reworded(lambda text: masked(pattern.sub(lambda at: names[at[0]], text)))

@@ -5,13 +5,13 @@ import os
 import select
 import signal
 import subprocess
-import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache as memoize
 from pathlib import Path
 from typing import Any
 
+from tfrepro.scratch import scratch
 from tfrepro.storage import cache, fingerprint, write_atomically
 
 _GUEST = Path(__file__).parents[1] / "guest"
@@ -53,7 +53,8 @@ def _guest_folder() -> Path:
 
 class Server:
     def __init__(self, python: Path, variables: Mapping[str, str], preload: Sequence[str]) -> None:
-        self._home = tempfile.TemporaryDirectory(prefix="tfrepro-", ignore_cleanup_errors=True)
+        self._folders = ExitStack()
+        home = str(self._folders.enter_context(scratch()))
         their_jobs, jobs = os.pipe()
         answers, their_answers = os.pipe()
         self._jobs = os.fdopen(jobs, "wb")
@@ -69,8 +70,8 @@ class Server:
                     str(their_answers),
                     *preload,
                 ],
-                env={**variables, "HOME": self._home.name, "TMPDIR": self._home.name},
-                cwd=self._home.name,
+                env={**variables, "HOME": home, "TMPDIR": home},
+                cwd=home,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -107,7 +108,7 @@ class Server:
             self._jobs.close()
         self.process.wait()
         self._answers.close()
-        self._home.cleanup()
+        self._folders.close()
 
     def _receive(self) -> dict[str, Any]:
         line = self._answers.readline()

@@ -31,6 +31,13 @@ class FileLine(NamedTuple):
         return f"{place}: {self.text}"
 
 
+class Index(NamedTuple):
+    """A place to get packages from, which a file names."""
+
+    url: str
+    line: FileLine
+
+
 @dataclass(frozen=True)
 class Reading:
     stack: Stack | Request
@@ -41,6 +48,11 @@ class Reading:
     """The versions, of `python` and `keras`, that the spec left open."""
     lines: tuple[FileLine, ...] = ()
     notes: tuple[str, ...] = ()
+    named: frozenset[str] = frozenset()
+    """Every package that a file installs, pinned or not."""
+    elsewhere: Mapping[str, FileLine] = field(default_factory=dict)
+    """Those that it takes from a folder, a repository or an archive."""
+    indexes: tuple[Index, ...] = ()
 
     def __str__(self) -> str:
         if isinstance(self.stack, Stack):

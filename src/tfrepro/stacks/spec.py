@@ -18,6 +18,7 @@ from tfrepro.stacks.reading import (
     nearest_release,
     versions_of,
 )
+from tfrepro.stacks.releases import minor
 from tfrepro.stacks.stack import Device, Request, Stack, usual_python
 
 _MINOR = re.compile(r"\d+\.\d+")
@@ -75,14 +76,23 @@ def _read_file(path: Path, overrides: str, stacks: Sequence[Stack]) -> Reading:
         Demand(name, f"=={version}", FileLine("command line", 0, f"{name}=={version}"))
         for name, version in versions.items()
     ]
-    choice = choose(str(path), read_demands(path), forced, stacks)
+    demands, indexes = read_demands(path)
+    choice = choose(str(path), demands, forced, stacks)
     device = "gpu" if "gpu" in (device, choice.device) else "cpu"
     lines = tuple(dict.fromkeys(choice.lines))
     for stack in stacks:
         if stack.lock.python == choice.versions["python"] and _locked(stack) == choice.pins:
             return Reading(stack, stack.versions, choice.pins, lines=lines)
     reading = _reading(choice.versions, device, stacks, choice.python_is_open)
-    return replace(reading, pins=choice.pins, lines=lines, notes=(*choice.notes, *reading.notes))
+    return replace(
+        reading,
+        pins=choice.pins,
+        lines=lines,
+        notes=(*choice.notes, *reading.notes),
+        named=choice.named,
+        elsewhere=choice.elsewhere,
+        indexes=tuple(indexes),
+    )
 
 
 def _reading(
@@ -104,6 +114,19 @@ def _reading(
         notes.append(f"Python {full.python} is assumed; to name another, add ,python==X.Y")
     pins = {name: version for name, version in versions.items() if name != "python"}
     return Reading(stack, full, pins, assumed, notes=tuple(notes))
+
+
+def with_legacy_keras(reading: Reading, stacks: Sequence[Stack]) -> Reading:
+    """The same packages with TF_USE_LEGACY_KERAS set, if tf-keras is among them."""
+    request = reading.stack.request if isinstance(reading.stack, Stack) else reading.stack
+    if request.tf_keras or "tf-keras" not in reading.pins or minor(request.tensorflow) < (2, 16):
+        return reading
+    versions = {"tensorflow": request.tensorflow, "python": request.python, **request.keras_pins}
+    versions |= dict(pin.split("==") for pin in request.pins)
+    wanted = from_versions(
+        versions | {"tf-keras": reading.pins["tf-keras"]}, request.device, stacks
+    )
+    return replace(reading, stack=wanted, versions=versions_of(wanted, stacks))
 
 
 def _locked(stack: Stack) -> dict[str, str]:
@@ -183,7 +206,7 @@ def _satisfies(stack: Stack, request: Request) -> bool:
         and f"{stack.lock.python}.".startswith(f"{request.python}.")
         and bool(own.tf_keras) == bool(request.tf_keras)
         and set(own.pins) <= set(request.pins)
-        and (request.keras is not None or stack.axis not in ("keras", "standalone"))
+        and (request.keras is not None or not own.keras or stack.axis in ("tensorflow", "python"))
         and all(
             name in pins and Version(pins[name].version) == Version(version)
             for name, version in packages.items()

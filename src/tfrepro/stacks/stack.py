@@ -119,7 +119,13 @@ class Stack:
 
     def release_of(self, name: str) -> tuple[int, ...]:
         """The minor of `version_of`, which is 0.0 for a package that is absent."""
-        return minor(self.version_of(name) or "0")
+        if name not in self._releases:
+            self._releases[name] = minor(self.version_of(name) or "0")
+        return self._releases[name]
+
+    @cached_property
+    def _releases(self) -> dict[str, tuple[int, ...]]:
+        return {}
 
     def __str__(self) -> str:
         versions = self.versions

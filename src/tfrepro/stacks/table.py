@@ -38,14 +38,15 @@ def lock_path(folder: Path, stack_id: str) -> Path:
     return folder / "locks" / f"{stack_id}.txt"
 
 
-def read_stacks(folder: Path) -> list[Stack]:
+def read_stacks(folder: Path, *, locked_only: bool = False) -> list[Stack]:
     """Every stack, oldest first."""
     stacks = []
     for entry in read_entries(folder):
         path = lock_path(folder, entry.id)
-        if not path.exists():
+        if path.exists():
+            stacks.append(Stack(entry, read_lock(path), entry.axis, entry.default))
+        elif not locked_only:
             raise BadInput(f"{entry.id} has no lock at {path}: run `nox -s lock`")
-        stacks.append(Stack(entry, read_lock(path), entry.axis, entry.default))
     return sorted(stacks, key=_age)
 
 

@@ -18,6 +18,7 @@ class Command:
     argv: tuple[str, ...]
     script: Path | None = None
     module: str | None = None
+    code: str | None = None
 
     def __str__(self) -> str:
         return shlex.join(["python", *self.argv])
@@ -42,8 +43,8 @@ def parse_command(words: Sequence[str]) -> Command:
     match argv[at:]:
         case ["-m", module, *_]:
             return Command(tuple(argv), module=module)
-        case ["-c", _, *_]:
-            return Command(tuple(argv))
+        case ["-c", code, *_]:
+            return Command(tuple(argv), code=code)
         case [script, *_] if not script.startswith("-"):
             return Command(tuple(argv), script=_script(Path(script)))
     raise BadInput(f"name a script or a module after --, {_USAGE}")

@@ -114,8 +114,20 @@ class Comparison:
 
     @property
     def status(self) -> Exit:
-        statuses = {"regression": Exit.FINDINGS, "could-not-test": Exit.COULD_NOT_TEST}
-        return statuses.get(self.verdict, Exit.OK)
+        if self.verdict == "regression":
+            return Exit.FINDINGS
+        return Exit.COULD_NOT_TEST if self.blocking else Exit.OK
+
+    @property
+    def blocking(self) -> list[Change]:
+        """What fails on both stacks blocks too, unless it fails alike and other tests pass."""
+        tested = any(change.verdict in ("passes", "fixed", "regression") for change in self.changes)
+        return [
+            change
+            for change in self.changes
+            if change.verdict in ("regression", "could-not-test")
+            or (change.verdict == "already-broken" and (change.differently or not tested))
+        ]
 
     @property
     def logs(self) -> list[str]:
@@ -165,7 +177,11 @@ class Comparison:
 
     def _tally(self) -> str:
         if [change.name for change in self.changes] == [self.command]:
-            return "passes on both stacks" if self.verdict == "passes" else _words(self.verdict)
+            said = {
+                "passes": "passes on both stacks",
+                "already-broken": "already broken, so nothing was tested",
+            }
+            return said.get(self.verdict) or _words(self.verdict)
         counts = Counter(change.verdict for change in self.changes)
         tally = ", ".join(f"{_words(v)} {counts[v]}" for v in get_args(Verdict) if counts[v])
         cut = len(self.changes) - counts["passes"] > _SHOWN

@@ -20,7 +20,8 @@ _EXCEPTION = re.compile(r"(?:\w+\.)*([A-Z]\w*)(?:: (.*)|:?)", re.DOTALL)
 class _Line(msgspec.Struct):
     test: str
     state: str
-    text: str
+    text: str = ""
+    frames: str = ""
 
 
 def with_plugin(argv: Sequence[str], folder: Path) -> list[str]:
@@ -43,7 +44,9 @@ def read_tests(folder: Path, process: Outcome) -> dict[str, Outcome]:
                 tests[line.test] = None
             elif not earlier or earlier.status != "raised":
                 ended = {"passed": Outcome("passed"), "skipped": SKIPPED}.get(line.state)
-                tests[line.test] = ended or failure_in(line.text)
+                tests[line.test] = ended or msgspec.structs.replace(
+                    failure_in(line.text), frames=line.frames
+                )
     return {test: outcome or process for test, outcome in tests.items()}
 
 

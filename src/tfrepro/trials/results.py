@@ -1,23 +1,17 @@
 """Running a job on stacks as they were named: locking, adding packages, and keeping the logs."""
 
-import shutil
-import tempfile
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from tfrepro.environments import store
 from tfrepro.errors import CouldNotTest
+from tfrepro.locking.pinned import request_of, stack_to_try
 from tfrepro.stacks.reading import Reading
 from tfrepro.stacks.stack import Request, Stack, Versions
-from tfrepro.storage import cache
-from tfrepro.trials.locks import request_of, stack_to_try
+from tfrepro.trials.logs import log_folder
 from tfrepro.trials.trial import Job, Trial
 
 Progress = Callable[[str], None]
-
-LOG_DAYS = 30
 
 
 @dataclass(frozen=True)
@@ -27,14 +21,6 @@ class Result:
     trial: Trial
     overruled: list[str] = field(default_factory=list)
     """Packages of the requirements file that ran in the stack's version instead."""
-
-
-def log_folder() -> Path:
-    """A new folder for one command's logs. Those of long ago are deleted."""
-    for old in cache("logs").iterdir():
-        if old.stat().st_mtime < time.time() - LOG_DAYS * 86400:
-            shutil.rmtree(old, ignore_errors=True)
-    return Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=cache("logs")))
 
 
 def run_on(

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,18 +9,21 @@ from pathlib import Path
 import msgspec
 
 from tfrepro.errors import CouldNotTest
+from tfrepro.locking.extras import Extras
 from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.runner import Runner
+from tfrepro.scratch import scratch
+from tfrepro.secrets import masked
 from tfrepro.stacks.reading import Reading
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import fingerprint
 from tfrepro.trials import pytest_results
 from tfrepro.trials.command import Command
-from tfrepro.trials.extras import Extras
 from tfrepro.trials.project import Copy, Project
 
 _FRAME = re.compile(r'(?m)^  File "([^"]+)", line (\d+)')
 _NO_MODULE = re.compile(r"(?m)^\S*python[\d.]*: (No module named .*|Error while finding .*)$")
+_UNITTEST = re.compile(r"(?m)^Ran (\d+) tests? in \S+\n\nOK(?: \(skipped=(\d+))?")
 _CHATTER = re.compile(r"^\s|^(\d{4}-\d\d-\d\d|[IWE]\d{4} |To enable)|WARNING|Warning|s/step")
 """TensorFlow's log, a warning or a progress bar, which differ by release and explain nothing."""
 
@@ -75,13 +77,13 @@ class Job:
         with (
             Runner() as runner,
             self.project.copy() as copy,
-            tempfile.TemporaryDirectory(prefix="tfrepro-") as plugins,
+            scratch() as plugins,
         ):
             argv = [copy.redirect(word) for word in self.command.argv]
             variables = {name: copy.redirect(value) for name, value in self.variables.items()}
             if is_pytest := self.command.module == "pytest":
-                argv = pytest_results.with_plugin(argv, Path(plugins))
-                search = filter(None, [variables.get("PYTHONPATH"), plugins])
+                argv = pytest_results.with_plugin(argv, plugins)
+                search = filter(None, [variables.get("PYTHONPATH"), str(plugins)])
                 variables["PYTHONPATH"] = os.pathsep.join(search)
             try:
                 run = runner.run_command(
@@ -90,12 +92,14 @@ class Job:
             except CouldNotTest as error:
                 return Trial.not_run(error)
             outcome = run.outcome
-            tests = pytest_results.read_tests(Path(plugins), outcome) if is_pytest else {}
+            tests = pytest_results.read_tests(plugins, outcome) if is_pytest else {}
         if outcome.type == "SystemExit":
             if self.command.module and (missing := _NO_MODULE.search(run.output)):
                 outcome = Outcome("not-run", message=f"python -m: {missing[1]}")
             elif is_pytest and not tests:
                 outcome = _why_no_test_ran(outcome, run.output)
+        if outcome.status == "passed" and _tested_nothing(is_pytest, tests, run.output):
+            outcome = Outcome("not-run", message="no test ran: all were skipped, or there are none")
         tests = {test: _outside(copy, result) for test, result in tests.items()}
         # After any other ending, a traceback in the output is one that the script caught.
         raised = outcome.status == "raised" and outcome.type != "SystemExit"
@@ -103,6 +107,13 @@ class Job:
         unexplained = outcome.type == "SystemExit" and not is_pytest
         last_words = _last_words(run.output.replace(str(copy.root), "")) if unexplained else ""
         return Trial(_outside(copy, outcome), str(log), place, tests, last_words)
+
+
+def _tested_nothing(is_pytest: bool, tests: Mapping[str, Outcome], output: str) -> bool:
+    if is_pytest:
+        return all(each.status == "not-run" for each in tests.values())
+    ran = _UNITTEST.search(output)
+    return bool(ran and int(ran[1]) <= int(ran[2] or 0))
 
 
 def _why_no_test_ran(outcome: Outcome, output: str) -> Outcome:
@@ -117,12 +128,12 @@ def _why_no_test_ran(outcome: Outcome, output: str) -> Outcome:
 def _outside(copy: Copy, outcome: Outcome) -> Outcome:
     """The outcome with the user's own paths in place of the copy's, which differ for each run."""
     folder, root = str(copy.folder), str(copy.root)
-    return outcome.reworded(lambda text: text.replace(folder, ".").replace(root, ""))
+    return outcome.reworded(lambda text: masked(text.replace(folder, ".").replace(root, "")))
 
 
 def _last_words(output: str) -> str:
     line = output.rstrip().rpartition("\n")[2]
-    return "" if _CHATTER.search(line) else line
+    return "" if _CHATTER.search(line) else masked(line)
 
 
 def _place(copy: Copy, output: str) -> str:

@@ -1,5 +1,7 @@
 """Outcomes in few words."""
 
+import re
+
 from tfrepro.prose import folded, printable
 from tfrepro.record.messages import tidy
 from tfrepro.running.outcome import Outcome
@@ -42,6 +44,9 @@ def remedy(outcome: Outcome) -> str:
     """For a failure that comes from how tfrepro was called. Empty for any other."""
     if module := missing_package(outcome):
         return f"add the package that provides {module} with --with or --requirements"
+    variable = re.fullmatch(r"'([A-Za-z_]\w*)'", outcome.message)
+    if outcome.type == "KeyError" and variable and "environ" in outcome.frames:
+        return f"no variable reaches the command unless it is named: add --env {variable[1]}"
     return {"time": "--timeout raises the limit", "memory": "--memory raises the limit"}.get(
         outcome.type, ""
     )

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from tfrepro.environments import host, store
 from tfrepro.errors import BadInput, CouldNotTest, Exit
-from tfrepro.locking.smoke import lock_request
+from tfrepro.locking.requests import lock_request
 from tfrepro.matrix.session import Session
+from tfrepro.report.markdown import require_own_files
 from tfrepro.stacks.lines import neighbours
-from tfrepro.stacks.table import Entry, lock_path
+from tfrepro.stacks.table import Entry, lock_path, read_stacks
 from tfrepro.storage import write_atomically
 from tfrepro.watch import releases
 from tfrepro.watch.comparison import compare, newest_release
@@ -18,9 +19,15 @@ from tfrepro.workspace import Workspace
 
 def add_releases(root: Path, drop: bool) -> set[Exit]:
     folder = Workspace(root).own_stack_folder()
+    require_own_files(Workspace(root))
     statuses = set()
     # In this order, since a new TensorFlow may bring a new Keras, and carries its tf-keras.
-    for find in (releases.new_tensorflows, releases.new_kerases, releases.new_tf_kerases):
+    for find in (
+        releases.new_tensorflows,
+        releases.new_kerases,
+        releases.bridges,
+        releases.new_tf_kerases,
+    ):
         for alternatives in list(find(Workspace(root).stacks)):
             if entry := _lock_first(folder, alternatives):
                 statuses.add(_record(Workspace(root), entry.id, drop))
@@ -34,7 +41,7 @@ def add_releases(root: Path, drop: bool) -> set[Exit]:
 def _lock_first(folder: Path, alternatives: Sequence[Entry]) -> Entry | None:
     for entry in alternatives:
         try:
-            lock = lock_request(entry)
+            lock = lock_request(entry, read_stacks(folder))
         except (BadInput, CouldNotTest) as error:
             print(f"Not added: {error}")
             continue

@@ -6,12 +6,13 @@ from dataclasses import replace
 from tfrepro.environments import interpreters, store
 from tfrepro.errors import CouldNotTest, Exit, TfreproError
 from tfrepro.locking import index
-from tfrepro.locking.resolve import resolve, resolve_request
+from tfrepro.locking.requests import as_of_today
+from tfrepro.locking.resolve import Attempt, resolve
 from tfrepro.locking.smoke import SmokeFailed, smoke_test
 from tfrepro.matrix.session import Session
-from tfrepro.record.cell import shown_symptom
 from tfrepro.record.messages import tidy
 from tfrepro.stacks.stack import Request, Stack
+from tfrepro.trials.failures import known_slugs
 from tfrepro.watch.comparison import compare, newest_release
 from tfrepro.watch.releases import python_for
 from tfrepro.workspace import Workspace
@@ -20,7 +21,7 @@ from tfrepro.workspace import Workspace
 def unpinned(newest: Stack) -> Stack:
     """What `pip install tensorflow` gives today."""
     request = Request(tensorflow=newest.request.tensorflow, python=newest.request.python)
-    return Stack(request, resolve_request(request, as_of=None))
+    return Stack(request, resolve(newest.lock.python, [as_of_today(request)]))
 
 
 def nightly() -> Stack:
@@ -29,7 +30,7 @@ def nightly() -> Stack:
         raise CouldNotTest("the index has no tf-nightly")
     version = str(versions[-1])
     python = python_for("tf-nightly", version)
-    lock = resolve([f"tf-nightly=={version}"], interpreters.full_version(python), as_of=None)
+    lock = resolve(interpreters.full_version(python), [Attempt([f"tf-nightly=={version}"])])
     return Stack(Request(tensorflow=version, python=python), lock)
 
 
@@ -59,11 +60,9 @@ def try_moving(workspace: Workspace, title: str, resolve: Callable[[], Stack]) -
         session.measure()
         return compare(session, baseline)
     except SmokeFailed as failure:
-        outcome = tidy(failure.outcome)
-        print(f"  BROKEN: it fails the smoke test with {outcome}")
-        for issue in workspace.issues:
-            if shown_symptom(issue.symptoms, outcome):
-                print(f"  known as {issue.slug}: {issue.title}")
+        print(f"  BROKEN: it fails the smoke test with {tidy(failure.outcome)}")
+        for slug in known_slugs([failure.outcome], workspace.issues):
+            print(f"  known as {slug}: {workspace.issue(slug).title}")
         return Exit.FINDINGS
     except CouldNotTest as error:
         print(f"  {error}")

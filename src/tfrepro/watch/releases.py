@@ -66,6 +66,19 @@ def new_kerases(stacks: Sequence[Stack]) -> Iterator[list[Entry]]:
         ]
 
 
+def bridges(stacks: Sequence[Stack]) -> Iterator[list[Entry]]:
+    """For a release that alone has its Keras: the Keras before, so that ranges tell them apart."""
+    keras3 = [stack for stack in stacks if stack.flavour == "keras3" and stack.axis != "gpu"]
+    for new in (stack for stack in keras3 if stack.axis == "tensorflow"):
+        release = new.release_of("tensorflow")
+        own = {s.release_of("keras") for s in keras3 if s.release_of("tensorflow") == release}
+        older = [s for s in keras3 if s.release_of("tensorflow") < release]
+        if older and own.isdisjoint(stack.release_of("keras") for stack in older):
+            keras = max((stack.lock.keras for stack in older), key=Version)
+            host = new.request
+            yield [Entry(axis="extra", tensorflow=host.tensorflow, python=host.python, keras=keras)]
+
+
 def new_tf_kerases(stacks: Sequence[Stack]) -> Iterator[list[Entry]]:
     """Each on the TensorFlow of its own minor, once that is in the matrix."""
     known = [stack.request.tf_keras for stack in stacks if stack.request.tf_keras]

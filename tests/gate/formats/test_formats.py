@@ -74,6 +74,7 @@ def test_junit_counts_its_cases(output):
     counts = [suite.get(name) for name in ("tests", "failures", "errors", "skipped")]
     assert counts == ["4", "1", "1", "2"]
     assert "First bad: TensorFlow 2.11" in suite.find("testcase/failure").get("message")
+    assert "First bad: TensorFlow 2.11" in suite.find("testcase/failure").text
 
 
 def valid_sarif(text):
@@ -84,13 +85,19 @@ def valid_sarif(text):
 
 def test_sarif_is_valid(output):
     run = valid_sarif(output("sarif"))
-    finding, accepted = run["results"]
+    [finding] = run["results"]  # GitHub would open an alert for a suppressed one
     location = finding["locations"][0]["physicalLocation"]
     assert location["artifactLocation"]["uri"].startswith("a%20b%2C%3Cimg")
     assert location["region"] == {"startLine": 2}
-    assert accepted["suppressions"][0]["justification"] == "<b>why</b>"
-    assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == ["lr", "generator"]
-    assert not run["invocations"][0]["executionSuccessful"]
+    assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == ["lr"]
+    [invocation] = run["invocations"]
+    assert invocation["executionSuccessful"]  # though a file is unknown, or GitHub rejects it
+    assert "<b>why</b>" in str(invocation["toolExecutionNotifications"])
+
+
+def test_every_sarif_result_has_a_location(gate):
+    results = valid_sarif(gate.run("2.15", "2.22", "--format=sarif")[1])["results"]
+    assert len(results) == 3 and all(each["locations"] for each in results)
 
 
 def test_sarif_without_code_points_at_the_pin(gate):

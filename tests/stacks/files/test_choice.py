@@ -30,7 +30,7 @@ def reading(tmp_path):
         ("tensorflow==2.16.2\nkeras~=3.9.0", "tf2.16.2-keras3.9.2-py3.11"),
         ("tensorflow==1.14.0\nkeras", "tf1.14.0-keras2.2.5-py3.7"),
         ("tensorflow==2.5.3\nkeras @ file:///work", "tf2.5.3-py3.9"),
-        ("tensorflow==2.17.1\ntf_keras", "tf2.17.1-tfkeras2.17.0-py3.11"),
+        ("tensorflow==2.17.1\ntf_keras", "tf2.17.1-py3.11"),
         ("tensorflow==2.15.1\ntf-keras==2.15.1", "tf2.15.1-py3.11"),
         ("tensorflow==2.17.1\ntf-keras==2.17.0\ntensorflow-hub==0.16.1", "tf2.17.1-py3.11"),
         ("tensorflow==2.12.0\ntensorflow-federated==0.56.0", "tf2.12.0-federated0.56.0-py3.9"),
@@ -72,8 +72,27 @@ def test_the_stack_takes_only_the_pins_that_matter_and_the_reading_keeps_all(rea
     }
 
 
-def test_a_guess_about_tf_keras_is_stated(reading):
+def test_a_file_installs_tf_keras_and_sets_no_variable(reading):
     text = "tensorflow==2.17.1\ntf-keras==2.17.0"
-    assert "TF_USE_LEGACY_KERAS=1 is assumed" in reading(text).notes[0]
-    assert "tensorflow-hub brings it" in reading(f"{text}\ntensorflow-hub").notes[0]
-    assert reading(f"{text}\ntensorflow-hub", ",tf-keras==2.17.0").stack.flavour == "tf-keras"
+    listed = reading(text)
+    assert (listed.stack.flavour, listed.pins["tf-keras"]) == ("keras3", "2.17.0")
+    assert "add ,tf-keras==2.17.0" in listed.notes[0]
+    assert reading(text, ",tf-keras==2.17.0").stack.flavour == "tf-keras"
+
+
+def test_a_variable_is_put_in_and_its_value_never_shown(reading, monkeypatch):
+    monkeypatch.setenv("TF", "2.15.1")
+    found = reading("tensorflow==${TF}")
+    assert (found.stack.id, found.lines[0].text) == ("tf2.15.1-py3.11", "tensorflow==${TF}")
+    with pytest.raises(BadInput, match="that variable is not set"):
+        reading("tensorflow==${NOT_SET}")
+
+
+def test_conda_may_put_the_version_in_brackets(reading):
+    text = 'dependencies:\n  - tensorflow[version="2.15.0", build=cpu*]\n'
+    assert reading(text).versions.tensorflow == "2.15.0"
+
+
+def test_deep_yaml_is_one_message(reading):
+    with pytest.raises(BadInput, match="too deeply nested"):
+        reading("dependencies: " + "[" * 5000 + "]" * 5000)

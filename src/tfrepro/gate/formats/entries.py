@@ -13,9 +13,9 @@ _STATES: dict[Section, State] = {
     "findings": "failed",
     "unknown": "unknown",
     "accepted": "accepted",
+    "guarded": "unchecked",
     **dict.fromkeys(wording.UNCHECKED, "unchecked"),
 }
-_COMMAND_STATES: dict[str, State] = {"regression": "failed", "could-not-test": "unknown"}
 
 
 class Entry(NamedTuple):
@@ -41,11 +41,10 @@ def entries(report: Report) -> Iterator[Entry]:
     for path, why in report.unread:
         yield Entry("unknown", "unread-file", f"{wording.UNREAD}: {why}", path)
     for gap in report.gaps:
-        yield Entry("unknown", "unrecorded-stack", f"No stand-in has {gap}.")
-    for change in report.command.changes if report.command else ():
-        if change.verdict in _COMMAND_STATES:
-            text = "; ".join([change.name, *change.details])
-            yield Entry(_COMMAND_STATES[change.verdict], "command", text)
+        yield Entry("unknown", "unrecorded-stack", gap)
+    for change in report.command.blocking if report.command else ():
+        text = "; ".join([change.name, *change.details])
+        yield Entry("failed" if change.verdict == "regression" else "unknown", "command", text)
 
 
 def header(report: Report) -> list[str]:

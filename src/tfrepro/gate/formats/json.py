@@ -4,10 +4,10 @@ from typing import get_args
 
 import msgspec
 
-from tfrepro.gate import stand_ins
 from tfrepro.gate.formats import wording
 from tfrepro.gate.report import Item, Report, Section
-from tfrepro.gate.side import Side
+from tfrepro.rules import stand_ins
+from tfrepro.rules.side import Side
 
 _VERDICTS = {0: "pass", 1: "fail", 3: "unknown"}
 
@@ -21,6 +21,7 @@ def render(report: Report) -> str:
         "files": report.files,
         **{section: list(map(_item, report[section])) for section in get_args(Section)},
         "unread": [{"path": path, "reason": why} for path, why in report.unread],
+        "gaps": report.gaps,
         "command": report.command.document() if report.command else None,
     }
     return dumps(document)
@@ -38,7 +39,7 @@ def _stack(side: Side) -> dict[str, object]:
             for stack in ([] if side.exact else side.recorded)
         ],
         "measured": sorted(side.measured),
-        "notes": list(wording.stack_notes(side)),
+        "notes": [*wording.stack_notes(side), *(f"No stand-in has {gap}." for gap in side.gaps)],
     }
 
 
@@ -56,6 +57,7 @@ def _item(item: Item) -> dict[str, object]:
         "symptom": item.symptom and item.symptom.summary,
         "first_bad": item.first_bad or None,
         "fix": item.issue.fix,
+        "fix_command": item.fix_command or None,
         "fix_passed": item.fix_passed if item.first_bad else None,
         "note": item.note or None,
     }

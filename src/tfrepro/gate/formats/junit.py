@@ -18,7 +18,8 @@ def render(report: Report) -> str:
         where = printable(f"{entry.path}:{entry.line}" if entry.line else entry.path)
         name = f"{entry.rule} {where}".strip()
         case = SubElement(suite, "testcase", classname=f"tfrepro.{entry.rule}", name=name)
-        SubElement(case, _TAGS[entry.state], message=printable(entry.message))
+        message = printable(entry.message)  # GitLab shows only the body, and others only this
+        SubElement(case, _TAGS[entry.state], message=message).text = message
         counts[_TAGS[entry.state]] += 1
     if not report.status:  # readers take a file in which nothing passed for a broken run
         SubElement(suite, "testcase", classname="tfrepro", name="no known issue was found")

@@ -19,6 +19,7 @@ def _lines(report: Report) -> Iterator[str]:
     for label, side in (("From", report.before), ("To", report.after)):
         yield f"- {label}: {markdown_text(str(side.reading))}"
         yield from (f"  - {_code(note)}" for note in wording.stack_notes(side))
+    yield from (f"- {_code(gap)}" for gap in report.gaps)
     for group in report.groups("findings"):
         yield from _finding(group)
     for section, heading in wording.LISTS.items():

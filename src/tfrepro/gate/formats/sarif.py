@@ -12,7 +12,9 @@ from tfrepro.gate.report import Report
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-_LEVELS = {"failed": "error", "accepted": "error", "unknown": "warning", "unchecked": "note"}
+_NO_FILE = "tfrepro-gate"
+"""The place of a finding that is about the move, where no file names either stack."""
+_LEVELS = {"failed": "error", "accepted": "note", "unknown": "warning", "unchecked": "note"}
 
 
 def render(report: Report) -> str:
@@ -20,12 +22,14 @@ def render(report: Report) -> str:
     notifications = [_result(Entry("unchecked", "", " ".join(header(report))))]
     issues: dict[str, Issue] = {}
     # GitHub refuses a result without a location. With no code, the stack's own line is the place.
-    pin = next((line for line in report.after.reading.lines if line.number), None)
+    pins = (line for side in (report.after, report.before) for line in side.reading.lines)
+    path, line = next(((pin.path, pin.number) for pin in pins if pin.number), (_NO_FILE, 1))
     for entry in entries(report):
-        if entry.state == "failed" and not entry.path and pin:
-            entry = entry._replace(path=pin.path, line=pin.number)
-        if entry.state == "failed" or (entry.state != "unchecked" and entry.line):
-            results.append({"ruleId": entry.rule, **_result(entry), **_suppressions(entry)})
+        if entry.state == "failed" and not entry.path:
+            entry = entry._replace(path=path, line=line)
+        # It ignores `suppressions`, so an accepted finding is no result.
+        if entry.state == "failed" or (entry.state == "unknown" and entry.line):
+            results.append({"ruleId": entry.rule, **_result(entry)})
             issues |= {entry.rule: entry.item.issue} if entry.item else {}
         else:
             notifications.append(_result(entry))
@@ -35,7 +39,7 @@ def render(report: Report) -> str:
         "rules": list(map(_rule, issues.values())),
     }
     invocation = {
-        "executionSuccessful": all(entry.state != "unknown" for entry in entries(report)),
+        "executionSuccessful": True,  # it ran to its end; GitHub rejects any other upload
         "exitCode": int(report.status),
         "toolExecutionNotifications": notifications,
     }
@@ -61,12 +65,6 @@ def _result(entry: Entry) -> dict[str, object]:
         region = {"region": {"startLine": entry.line}} if entry.line else {}
         result["locations"] = [{"physicalLocation": {"artifactLocation": {"uri": uri}, **region}}]
     return result
-
-
-def _suppressions(entry: Entry) -> dict[str, object]:
-    if entry.state == "accepted" and entry.item:
-        return {"suppressions": [{"kind": "inSource", "justification": entry.item.note}]}
-    return {"suppressions": []}
 
 
 def _text(message: str) -> dict[str, str]:

@@ -23,6 +23,8 @@ def _lines(report: Report) -> Iterator[str]:
         yield f"{label:6}{side.reading}"
         for note in wording.stack_notes(side):
             yield from _wrapped(note, 6)
+    for gap in report.gaps:
+        yield from _wrapped(gap, 6)
     for group in report.groups("findings"):
         yield from _finding(group)
     for section, heading in wording.LISTS.items():

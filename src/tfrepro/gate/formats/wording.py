@@ -3,24 +3,24 @@
 from collections.abc import Iterator, Sequence
 
 from tfrepro.errors import Exit
-from tfrepro.gate import stand_ins
 from tfrepro.gate.report import Item, Report, Section
-from tfrepro.gate.side import Side
 from tfrepro.prose import counted
-from tfrepro.record.changes import TITLES
+from tfrepro.rules import stand_ins
+from tfrepro.rules.changes import TITLES
+from tfrepro.rules.side import Side
 
 _DIFF_LINES = 8
 
 LISTS: dict[Section, str] = {
     "unknown": "Unknown",
-    "guarded": "Not checked: behind a version check or a try",
+    "guarded": "Allowed for by a version check or a try",
     "unseen": "Not checked: may apply, but source cannot reveal it",
     "inexpressible": "Not checked: cannot be written for the target",
     "conditional": "Only with other versions of a package",
     "accepted": "Accepted",
     "fixed": "Fixed by this move",
 }
-UNCHECKED: tuple[Section, ...] = ("guarded", "unseen", "inexpressible")
+UNCHECKED: tuple[Section, ...] = ("unseen", "inexpressible")
 UNREAD = "Not checked: could not be read"
 
 
@@ -31,8 +31,15 @@ def verdict(report: Report) -> str:
         issues = counted(len({item.issue.slug for item in findings}), "known issue")
         silent = len({item.issue.slug for item in findings if item.kind == "wrong-result"})
         where = f" at {counted(len(findings), 'place')} in the {files} read" if report.files else ""
-        return f"FAIL: this move brings {issues} ({silent} silent){where}."
-    found = f"no known issue was found in {files}" if report.files else "no known issue starts"
+        changing = len({item.issue.slug for item in findings if item.was_silent})
+        kinds = [f"{silent} silent"] if silent or not changing else []
+        kinds += [f"{changing} silent until now, whose fix changes results"] if changing else []
+        return f"FAIL: this move brings {issues} ({', '.join(kinds)}){where}."
+    found = (
+        f"no known issue was found in {files}"
+        if report.files is not None
+        else "no known issue starts"
+    )
     if report.status == Exit.FINDINGS:
         return f"FAIL: the command breaks on the target; {found}."
     if report.status == Exit.COULD_NOT_TEST:
@@ -47,11 +54,6 @@ def verdict(report: Report) -> str:
 def stack_notes(side: Side) -> Iterator[str]:
     yield from map(str, side.reading.lines)
     yield from side.reading.notes
-    if side.legacy_flag:
-        yield (
-            f"{side.legacy_flag} sets TF_USE_LEGACY_KERAS, so all use of tf.keras was judged as "
-            "tf-keras. That must be installed, and the line must run before TensorFlow is imported."
-        )
     if side.measured:
         yield f"Measured on this very stack: {counted(len(side.measured), 'issue')}."
     if side.exact:
@@ -60,8 +62,6 @@ def stack_notes(side: Side) -> Iterator[str]:
         differences = "; ".join(stand_ins.differences(side.stack, stack)) or "the same versions"
         rest = " for any other" if side.measured else ""
         yield f"Not in the record. {stack.id} stood in{rest}: {differences}."
-    if side.gaps:
-        yield f"No stand-in has {' or '.join(side.gaps)}."
     if not side.measured:
         yield "--measure runs the issues on this very stack."
 
@@ -71,7 +71,8 @@ def label(item: Item) -> str:
 
 
 def effect(item: Item) -> str:
-    return f"{TITLES[item.change].capitalize()}: {item.symptom.summary}" if item.symptom else ""
+    text = f"{TITLES[item.change].capitalize()}: {item.symptom.summary}" if item.symptom else ""
+    return f"{text} {item.note}" if item.was_silent else text
 
 
 def fix_heading(item: Item) -> str:
@@ -80,6 +81,8 @@ def fix_heading(item: Item) -> str:
 
 def fix_diff(item: Item) -> list[str]:
     """The lines that change. `tfrepro show` has them in context."""
+    if item.fix_command:
+        return [item.fix_command]
     lines = item.issue.diff().splitlines()[2:]
     changed = [line for line in lines if line.startswith(("+", "-")) and line[1:].strip()]
     return changed if len(changed) <= _DIFF_LINES else [*changed[: _DIFF_LINES - 1], "..."]
@@ -88,7 +91,7 @@ def fix_diff(item: Item) -> list[str]:
 def message(item: Item) -> str:
     """All about an item but its place, in one paragraph."""
     parts = [f"{item.issue.title}.", effect(item)]
-    parts += [f"({item.note})"] if item.note else []
+    parts += [f"({item.note})"] if item.note and not item.was_silent else []
     if item.first_bad:
         parts += [f"First bad: {item.first_bad}.", f"{fix_heading(item)}: {item.issue.fix}"]
     return " ".join(" ".join(parts).split())

@@ -1,5 +1,5 @@
 // Shows what a move does to each issue. UPGRADE, from upgrade-data.js, holds every answer that
-// record/changes.py can give, so no rule is written here. Its prose is already escaped HTML.
+// rules/changes.py can give, so no rule is written here. Its prose is already escaped HTML.
 "use strict";
 
 const form = document.getElementById("move");
@@ -14,10 +14,9 @@ function make(tag, properties, ...children) {
 }
 
 function finding(issue, from, to) {
-  const [before, after] = [issue.standings[issue.from[from]], issue.standings[issue.to[to]]];
-  const same = before.symptom === after.symptom ? "same" : "other";
-  const change = UPGRADE.changes[`${before.state} ${after.state} ${same}`];
-  const [was, now] = [before, after].map((side) => issue.symptoms.find((each) => each.name === side.symptom));
+  const [before, after] = [issue.on[from], issue.on[to]];
+  const change = from === to ? issue.unmoved[after] : issue.moved[before][after];
+  const [was, now] = [before, after].map((side) => issue.symptoms.find((each) => each.name === issue.shows[side]));
   const symptom = now ?? was;
   return { issue, change, was, symptom, silent: symptom?.kind === "wrong-result" };
 }
@@ -32,6 +31,7 @@ function card({ issue, change, was, symptom, silent }) {
   if (issue.pinned) tag("pinned", `measured with ${issue.pinned}`);
   if (change === "changes" && was) line("Before: ", was.text);
   if (symptom) line(change === "changes" ? "After: " : "", symptom.text);
+  if (change === "changes" && was?.kind === "wrong-result" && !silent) line("", "It was silent before, so the fix changes training or results.");
   if (change === "inexpressible") line("Why: ", issue.scope);
   else if (change !== "fixed" && change !== "unknown") line("Fix: ", issue.fix);
   item.append(make("p", { className: "range" }, issue.range));
@@ -52,20 +52,24 @@ function show() {
   Object.assign(byId("from"), { href: `stacks/${source.id}.html`, textContent: source.name });
   Object.assign(byId("to"), { href: `stacks/${target.id}.html`, textContent: target.name });
   byId("command").textContent = `tfrepro gate . --from ${source.short} --to ${target.short}`;
-  byId("verdict").textContent = verdict(findings);
+  const ends = from === to ? [] : [source, target];
+  const gaps = [...new Set(ends.flatMap((end) => end.gaps))];
+  byId("verdict").textContent = verdict(findings, gaps);
+  const notes = ends.filter((end) => end.standIns.length).map((end) => `Nothing has run on ${end.id}: ${end.standIns.join(" and ")} stood in.`);
+  Object.assign(byId("stand-ins"), { textContent: notes.join(" "), hidden: !notes.length });
   document.title = `What breaks from ${source.short} to ${target.short} | tfrepro`;
   byId("answer").hidden = false;
   byId("problem").hidden = true;
 }
 
-function verdict(findings) {
+function verdict(findings, gaps) {
   const breaks = findings.filter((each) => UPGRADE.breaks.includes(each.change));
   const silent = breaks.filter((each) => each.silent).length;
   const unknown = findings.filter((each) => each.change === "unknown").length;
   const count = (n) => (n === 1 ? "1 known issue" : `${n} known issues`);
-  const doubt = unknown ? ` The answer is unknown for ${count(unknown)}.` : "";
+  const doubt = (unknown ? ` The answer is unknown for ${count(unknown)}.` : "") + gaps.map((gap) => ` No stand-in has ${gap}.`).join("");
   if (breaks.length) return `This move brings or changes ${count(breaks.length)}, ${silent || "none"} of them silent.${doubt}`;
-  return unknown ? `This is no pass.${doubt}` : "No known issue starts or changes in this move.";
+  return doubt ? `This is no pass.${doubt}` : "No known issue starts or changes in this move.";
 }
 
 function choose() {

@@ -22,7 +22,6 @@ _LIBRARIES = (
 )
 """What TensorFlow computes, saves and traces with. The rest of its lock serves TensorBoard,
 downloads and printing: their pins would set a file apart from every recorded stack for nothing."""
-_BRING_TF_KERAS = ("tensorflow-hub", "tensorflow-decision-forests", "tf-models-official")
 
 
 @dataclass
@@ -34,6 +33,8 @@ class Choice:
     lines: list[FileLine] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     python_is_open: bool = False
+    named: frozenset[str] = frozenset()
+    elsewhere: dict[str, FileLine] = field(default_factory=dict)
 
     def take(self, name: str, version: str, demands: Sequence[Demand]) -> None:
         self.versions[name] = version
@@ -46,9 +47,13 @@ def choose(
     """`name` is the file's. `overrides` replace what it says of their packages."""
     forced = _by_package(overrides)
     wanted = _by_package(demands) | forced
-    if "tensorflow" not in wanted:
+    # A constraint counts only for what a line, or TensorFlow itself, installs.
+    limited = {package for package, found in wanted.items() if all(d.constraint for d in found)}
+    if "tensorflow" not in wanted.keys() - limited:
         raise BadInput(f"{name} does not name TensorFlow")
     platform, pythons, tensorflow = _tensorflow(name, wanted, stacks)
+    brought = nearest_release(tensorflow, stacks).lock.pins
+    wanted = {p: found for p, found in wanted.items() if p not in limited or p in brought}
     # The matrix has stacks for some add-ons, which do not all install on the usual Python.
     exact = {f"{package}=={d.exact}" for package, found in wanted.items() for d in found}
     requests = (stack.request for stack in stacks if stack.request.tensorflow == tensorflow)
@@ -70,13 +75,16 @@ def choose(
         choice.notes.append(f"TensorFlow {tensorflow} is the newest known release in that range.")
     if "keras" in applying:
         _keras(choice, applying["keras"], stacks)
-    _tf_keras(choice, applying, stacks, forced="tf-keras" in forced)
+    if "tf-keras" in applying:
+        _tf_keras(choice, applying["tf-keras"], stacks, forced="tf-keras" in forced)
 
     for package, found in applying.items():
         if package != "python" and (pinned := next((d.exact for d in found if d.exact), None)):
             choice.pins[package] = pinned
     choice.pins["tensorflow"] = tensorflow
-    matter = {*forced, *nearest_release(tensorflow, stacks).lock.pins.keys() & _LIBRARIES}
+    choice.named = frozenset(applying)
+    choice.elsewhere = {p: d.line for p, found in applying.items() for d in found if d.is_own}
+    matter = {*forced, *brought.keys() & _LIBRARIES}
     matter |= {Pin.parse(pin).name for pin in studied.pins} if studied else set()
     for package in choice.pins:
         if package in matter and package not in choice.versions:
@@ -161,26 +169,26 @@ def _usual_keras(release: Stack, stacks: Sequence[Stack]) -> Stack:
 
 
 def _tf_keras(
-    choice: Choice, applying: dict[str, list[Demand]], stacks: Sequence[Stack], forced: bool
+    choice: Choice, demands: Sequence[Demand], stacks: Sequence[Stack], forced: bool
 ) -> None:
-    """No file says whether TF_USE_LEGACY_KERAS is set, so the notes say what was taken."""
-    demands, release = applying.get("tf-keras"), minor(choice.versions["tensorflow"])
-    if not demands or (release < (2, 16) and not forced):
+    """A file can install tf-keras, but only TF_USE_LEGACY_KERAS makes `tf.keras` mean it."""
+    if forced:
+        choice.take("tf-keras", _one_version("tf-keras", demands, []), demands)
         return
-    if not forced and (bringer := next((p for p in _BRING_TF_KERAS if p in applying), None)):
-        choice.notes.append(
-            f"tf-keras is left out, since {bringer} brings it. If you set TF_USE_LEGACY_KERAS=1, "
-            "add ,tf-keras==VERSION to the STACK."
-        )
+    release = minor(choice.versions["tensorflow"])
+    if release < (2, 16):
         return
-    known = [version for version in _known("tf-keras", stacks) if minor(str(version)) == release]
-    if not any(demand.exact for demand in demands):
-        fitting = [version for version in known if all(d.allows(version) for d in demands)]
-        if fitting:  # each tf-keras asks for the TensorFlow of its own minor
-            choice.take("tf-keras", str(max(fitting)), demands)
-    if "tf-keras" not in choice.versions:
-        choice.take("tf-keras", _one_version("tf-keras", demands, known), demands)
-    choice.notes.append("TF_USE_LEGACY_KERAS=1 is assumed, since tf-keras is named.")
+    own = (each for each in _known("tf-keras", stacks) if minor(str(each)) == release)
+    # Each tf-keras asks for the TensorFlow of its own minor.
+    fitting = [str(each) for each in sorted(own) if all(d.allows(each) for d in demands)]
+    version = next((demand.exact for demand in demands if demand.exact), None)
+    if version := version or next(reversed(fitting), None):
+        choice.pins["tf-keras"] = version
+    choice.notes.append(
+        "tf-keras is installed, and counts for code that imports it or sets TF_USE_LEGACY_KERAS. "
+        f"If you set that variable outside the code, add ,tf-keras=={version or 'VERSION'} "
+        "to the STACK."
+    )
 
 
 def _one_version(title: str, demands: Sequence[Demand], known: Sequence[Version]) -> str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from packaging.markers import InvalidMarker, Marker, UndefinedComparison, UndefinedEnvironmentName
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -11,7 +12,8 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfrepro.errors import BadInput
-from tfrepro.stacks.reading import FileLine
+from tfrepro.secrets import masked
+from tfrepro.stacks.reading import FileLine, Index
 from tfrepro.stacks.releases import minor_name
 
 _LINE_CHARACTERS = 160
@@ -36,8 +38,12 @@ class Source:
         return self.text.split("\n")
 
     def line(self, number: int) -> FileLine:
-        text = " ".join(self.lines[number - 1].split()).removesuffix(" \\")
+        text = " ".join(masked(self.lines[number - 1]).split()).removesuffix(" \\")
         return FileLine(str(self.path), number, text.partition(" --hash")[0][:_LINE_CHARACTERS])
+
+    def mention(self, text: str) -> FileLine:
+        """The first line that holds a text."""
+        return self.line(self.text.count("\n", 0, max(self.text.find(text), 0)) + 1)
 
     def find(self, name: str, value: str) -> FileLine:
         """Where a key or a string stands, which TOML and JSON parsers do not tell.
@@ -55,7 +61,7 @@ class Source:
             if start and value in text and valued.search(text):
                 pairs.append((number - start, start, number))
         if not pairs:
-            return FileLine(str(self.path), 0, f"{name} {value}")
+            return FileLine(str(self.path), 0, masked(f"{name} {value}"))
         _, first, last = min(pairs)
         line = self.line(first)
         return line._replace(text=f"{line.text} {self.line(last).text}") if last > first else line
@@ -77,6 +83,14 @@ class Demand:
     on_index: bool = True
     """False for a folder, a repository, an archive or conda's package. On the index, that name
     may be somebody else's."""
+    by_conda: bool = False
+    constraint: bool = False
+    """Whether it is in a `-c` file, and so limits a package without installing it."""
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it may be private. What conda has built is public."""
+        return not (self.on_index or self.by_conda)
 
     @cached_property
     def package(self) -> str:
@@ -94,7 +108,9 @@ class Demand:
         try:
             return [SpecifierSet(each) for each in self.versions.split("|")]
         except InvalidSpecifier:
-            raise BadInput(f"{self.line}: that is not a version or a range of versions") from None
+            unset = ", and that variable is not set" if "${" in self.versions else ""
+            problem = f"that is not a version or a range of versions{unset}"
+            raise BadInput(f"{self.line}: {problem}") from None
 
     @cached_property
     def exact(self) -> str | None:
@@ -136,3 +152,12 @@ class Demand:
     @cached_property
     def _marker(self) -> Marker:
         return Marker(self.marker)
+
+
+class Include(NamedTuple):
+    path: str
+    constraint: bool = False
+
+
+Found = Demand | Include | Index
+"""What a reader yields."""

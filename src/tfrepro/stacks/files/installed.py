@@ -32,7 +32,8 @@ def read_folder(folder: Path) -> Iterator[Demand]:
     for path in sorted(packages.glob("*-info")):
         if found := _METADATA.fullmatch(path.name):
             line, direct = FileLine(str(folder), 0, path.name), (path / "direct_url.json").exists()
-            yield Demand(found[1], f"=={found[2]}", line, on_index=not direct)
+            conda = (folder / "conda-meta").exists()
+            yield Demand(found[1], f"=={found[2]}", line, on_index=not direct, by_conda=conda)
 
 
 def _python(folder: Path, packages: Path) -> Iterator[Demand]:

@@ -1,12 +1,16 @@
 """What a project declares: pyproject.toml, with Poetry's tables, and Pipfile."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from tfrepro.stacks.files.demand import Demand, Source
+from packaging.utils import canonicalize_name
+
+from tfrepro.stacks.files.demand import Demand, Found, Include, Source
 from tfrepro.stacks.files.requirements import python, requirement
+from tfrepro.stacks.reading import Index
 
 Table = Mapping[str, Any]
 
@@ -18,19 +22,37 @@ ELSEWHERE = frozenset(
 _POETRY_CLAUSE = re.compile(r"(\^|~=|~|[<>=!]=?=?)?\s*(\d[\w.+*]*)")
 
 
-def read_pyproject(source: Source, document: Table) -> Iterator[Demand | str]:
+def read_pyproject(source: Source, document: Table) -> Iterator[Found]:
     project, tool = document.get("project", {}), document.get("tool", {})
     if wanted := project.get("requires-python"):
         yield Demand("python", wanted, source.find("requires-python", wanted))
+    uv = tool.get("uv", {})
+    named = [
+        *uv.get("index", []),
+        *(each for name in ("poetry", "pdm") for each in tool.get(name, {}).get("source", [])),
+    ]
+    urls = [
+        *(each.get("url") for each in named),
+        uv.get("index-url"),
+        *uv.get("extra-index-url", []),
+    ]
+    yield from (Index(url, source.mention(url)) for url in urls if url)
+    elsewhere = {
+        canonicalize_name(name)
+        for name, origin in uv.get("sources", {}).items()
+        if any("index" not in each for each in (origin if isinstance(origin, list) else [origin]))
+    }
     groups = [*project.get("optional-dependencies", {}).values()]
     groups += document.get("dependency-groups", {}).values()
     for group in (project.get("dependencies", []), *groups):
         for text in group:
             if isinstance(text, str) and (demand := requirement(text, (source, text))):
-                yield replace(demand, optional=group is not project.get("dependencies"))
+                optional = group is not project.get("dependencies")
+                on_index = demand.on_index and demand.package not in elsewhere
+                yield replace(demand, optional=optional, on_index=on_index)
 
     files = tool.get("setuptools", {}).get("dynamic", {}).get("dependencies", {}).get("file", [])
-    yield from [files] if isinstance(files, str) else files
+    yield from map(Include, [files] if isinstance(files, str) else files)
 
     poetry = tool.get("poetry", {})
     yield from _poetry_table(source, poetry.get("dependencies", {}))
@@ -39,9 +61,11 @@ def read_pyproject(source: Source, document: Table) -> Iterator[Demand | str]:
         yield from (replace(demand, optional=True) for demand in _poetry_table(source, table))
 
 
-def read_pipfile(source: Source, document: Table) -> Iterator[Demand]:
+def read_pipfile(source: Source, document: Table) -> Iterator[Found]:
     """Also reads Pipfile.lock, which has the same tables under other names."""
     requires = document.get("_meta", document).get("requires", {})
+    for index in document.get("_meta", {}).get("sources") or document.get("source", []):
+        yield Index(os.path.expandvars(index["url"]), source.mention(index["url"]))
     for key in ("python_version", "python_full_version"):
         if key in requires:
             yield python(requires[key], source.find(key, requires[key]))
@@ -92,7 +116,12 @@ def _poetry_table(source: Source, table: Table) -> Iterator[Demand]:
             versions = archive.versions if archive else poetry_range(value)
             extras = ",".join(details.get("extras", []))
             yield Demand(
-                name, versions, (source, value), _all_of(markers), extras, on_index=not archive
+                name,
+                versions,
+                (source, value),
+                _all_of(markers),
+                extras,
+                on_index=ELSEWHERE.isdisjoint(details),
             )
 
 

@@ -1,1 +1,0 @@
-"""Reads users' code, without running it, and finds where it meets a trigger."""

@@ -1,0 +1,1 @@
+"""Finding symptoms in pasted text, for `explain` and the site. `Symptom.fit` is the test."""
