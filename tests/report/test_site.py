@@ -38,8 +38,8 @@ def test_every_link_is_relative_and_leads_somewhere(site):
 
 def test_an_issue_page_gives_each_message_and_what_advice_works(site):
     text = text_of(site / "issues/rate.html")
-    assert re.search(r"TensorFlow 2.16 to 2.17 ValueError: Argument not recognized: lr", text)
-    assert re.search(r"TensorFlow >=2.18 ValueError: Argument\(s\) not recognized", text)
+    assert re.search(r"TensorFlow 2.16 to 2.17 ?ValueError: Argument not recognized: lr", text)
+    assert re.search(r"TensorFlow >=2.18 ?ValueError: Argument\(s\) not recognized", text)
     assert "Use the legacy class. ✓ Works on TensorFlow 2.11 to 2.15. ✕ Does not work on" in text
     assert "Restart the kernel. ✕ Does not work on TensorFlow >=2.11" in text
     assert re.search(r"tfrepro matrix --issue rate --on \S+ --fresh --check", text)

@@ -67,6 +67,8 @@ class _Unknown(Exception):
 class _Known(NamedTuple):
     value: Any
     from_version: bool = False
+    is_version: bool = False
+    """Whether it is made of a version itself, and was not just chosen by one."""
 
 
 _Locals = Mapping[str, _Known]
@@ -178,9 +180,11 @@ class Conditions:
             case ast.ListComp(generators=[loop]) | ast.GeneratorExp(generators=[loop]):
                 items = self._applied(list, [loop.iter], scope, own)
                 if loop.ifs or not isinstance(loop.target, ast.Name) or not items.from_version:
-                    raise _Unknown(items.from_version)
-                rounds = ({**own, loop.target.id: _Known(item, True)} for item in items.value)
-                return _Known([self._value(node.elt, scope, each).value for each in rounds], True)
+                    raise _Unknown(items.is_version)
+                rounds = (
+                    {**own, loop.target.id: items._replace(value=item)} for item in items.value
+                )
+                return items._replace(value=[self._value(node.elt, scope, r).value for r in rounds])
         return apply(_fail, *(n for n in ast.iter_child_nodes(node) if isinstance(n, ast.expr)))
 
     def _applied(
@@ -190,23 +194,25 @@ class Conditions:
         scope: Scope,
         own: _Locals,
     ) -> _Known:
-        values, from_version, complete = [], False, True
+        values, from_version, is_version, complete = [], False, False, True
         for part in parts:
             try:
                 known = self._value(part, scope, own) if part else _Known(None)
                 values.append(known.value)
                 from_version |= known.from_version
+                is_version |= known.is_version
             except _Unknown as unknown:
-                from_version, complete = from_version or unknown.args[0], False
+                is_version, complete = is_version or unknown.args[0], False
         try:
-            return _Known((function if complete else _fail)(*values), from_version)
+            value = (function if complete else _fail)(*values)
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
-            raise _Unknown(from_version) from None
+            raise _Unknown(is_version) from None
+        return _Known(value, from_version, is_version and not isinstance(value, bool))
 
     def _named(self, node: ast.Name | ast.Attribute, scope: Scope, own: _Locals) -> _Known:
         name = self._library_name(node, scope)
         if name in self._installation.constants:
-            return _Known(self._installation.constants[name], True)
+            return _Known(self._installation.constants[name], True, True)
         if name in _BUILTINS:
             return _Known(_BUILTINS[name])
         if isinstance(node, ast.Name):
@@ -242,13 +248,13 @@ class Conditions:
         known = self._evaluator.once(scope.module, (self, "value", source), meanwhile, work_out)
         if isinstance(known, bool):
             raise _Unknown(known)
-        return _Known(known.value, known.from_version or chosen)
+        return known._replace(from_version=known.from_version or chosen)
 
     def _call(self, node: ast.Call, scope: Scope, own: _Locals) -> _Known:
         name, arguments = self._library_name(node.func, scope), node.args
         texts = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
         if (key := f"{name}({', '.join(texts)})") in self._installation.constants:
-            return _Known(self._installation.constants[key], True)
+            return _Known(self._installation.constants[key], True, True)
         if name == "hasattr" and len(arguments) == 2 and texts:
             exists = self._installation.has(f"{self._library_name(arguments[0], scope)}.{texts[0]}")
             if exists is None:

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -148,15 +148,20 @@ class Uses:
     def __init__(self, module: Module, evaluator: Evaluator) -> None:
         self._module, self._evaluator = module, evaluator
 
-    @cached_property
-    def imports(self) -> list[Use]:
+    def imports(self, words: Collection[str] | None = None) -> Iterable[Use]:
         """Of libraries. An import of `a.b.c` uses `a` and `a.b` too."""
-        uses, evaluator = [], self._evaluator
+        return _filed_under(self._imports, words)
+
+    @cached_property
+    def _imports(self) -> dict[str, list[Use]]:
+        uses, evaluator = defaultdict(list), self._evaluator
         for imported, site in self._module.imports:
             if evaluator.is_library(imported, self._module):
                 parts = evaluator.names(evaluator.imported(imported, self._module))[0].split(".")
                 names = [".".join(parts[: n + 1]) for n in range(len(parts))]
-                uses.append(Use("import", names, *site, evaluator))
+                use = Use("import", names, *site, evaluator)
+                for word in parts:
+                    uses[word].append(use)
         return uses
 
     def names(self, words: Collection[str] | None = None) -> Iterator[Use]:
@@ -173,11 +178,9 @@ class Uses:
                 names = self._evaluator.names(self._evaluator.values(site.node, site.scope), None)
                 yield Use("name", names, site.node, site.scope, site.guard, self._evaluator)
 
-    def calls(self, words: Collection[str] | None = None) -> Iterator[Use]:
+    def calls(self, words: Collection[str] | None = None) -> Iterable[Use]:
         """By what is really called, which an alias or a subclass does not spell out."""
-        calls = self._calls
-        for word in calls if words is None else calls.keys() & words:
-            yield from calls[word]
+        return _filed_under(self._calls, words)
 
     @cached_property
     def assignments(self) -> list[Use]:
@@ -221,6 +224,11 @@ class Uses:
     @cached_property
     def _sites(self) -> Sites:
         return Sites(self._module)
+
+
+def _filed_under(index: dict[str, list[Use]], words: Collection[str] | None) -> Iterable[Use]:
+    chosen = index if words is None else index.keys() & words
+    return dict.fromkeys(use for word in chosen for use in index[word]) if chosen else ()
 
 
 def _spelling(node: ast.expr) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tfrepro.analysis import comments, names
 from tfrepro.analysis.files import find_files
-from tfrepro.analysis.source import Place
 from tfrepro.catalogue.issue import Issue
 from tfrepro.catalogue.trigger import Trigger
 from tfrepro.errors import BadInput
@@ -29,11 +28,7 @@ _SECTIONS: dict[Change, Section] = {
 }
 _BLOCKING = ("findings", "unknown")
 _IMPORTS_TF_KERAS = "import tf_keras"
-_ABOUT_TF_KERAS = {
-    legacy_keras.KEY: legacy_keras.SETS_IT,
-    _IMPORTS_TF_KERAS: (Trigger(use="tf_keras"),),
-}
-"""Their hits go by these names, in place of a slug."""
+"""What the hits of that import go by, in place of a slug."""
 _PARENTS = {"ModuleNotFoundError": "ImportError"}
 
 _Entry = tuple[Section, Item, str]
@@ -45,15 +40,14 @@ def assess(
 ) -> Report:
     workspace = move.workspace
     settings = read_settings(paths[0] if paths else ".", workspace.slugs)
-    report, sought, files, hits = Report(move), list[Issue](), list[Path](), list[Hit]()
+    report, sought, scanned = Report(move), list[Issue](), Scan()
     has_code = bool(paths) or may_be_empty
     if has_code:
         sought = [i for i in workspace.issues if i.triggers and (measure or _matters(move, i))]
-        files = _files(paths, settings, report, may_be_empty)
-        hits = _scan(files, sought, report).hits
-    code = _Code(move, files, hits)
+        scanned = _scan(_files(paths, settings, report, may_be_empty), sought, report)
+    code = _Code(move, scanned)
     report.lacks_tf_keras = code.lacks_tf_keras
-    hits = [hit for hit in hits if hit.slug not in _ABOUT_TF_KERAS]
+    hits = [hit for hit in scanned.hits if hit.slug != _IMPORTS_TF_KERAS]
     if measure:
         from tfrepro.gate import measuring  # it needs Linux, and is slow to import
 
@@ -90,8 +84,8 @@ def _unplaced(effects: Iterable[Effect], has_code: bool, settings: Settings) -> 
 class _Code:
     """What the move does at each place where the code meets an issue."""
 
-    def __init__(self, move: Move, files: Sequence[Path], hits: Sequence[Hit]) -> None:
-        self._move, self._files, self._hits = move, files, hits
+    def __init__(self, move: Move, scanned: Scan) -> None:
+        self._move, self._scanned = move, scanned
         self._effect: Callable[[str, Routes, bool], Effect | None] = cache(
             lambda slug, *rest: move.effect(move.workspace.issue(slug), *rest)
         )
@@ -110,18 +104,22 @@ class _Code:
         return iter(gravest.values())
 
     @property
-    def lacks_tf_keras(self) -> Place | None:
-        """The first line that needs tf-keras, if the target has none."""
+    def lacks_tf_keras(self) -> str:
+        """The first place that needs tf-keras, if the target has none."""
         after = self._move.after
         if after.installed.has("tf_keras") or after.stack.flavour != "keras3":
-            return None
-        needing = (
-            hit.place
-            for hit in self._hits
-            if (hit.slug == legacy_keras.KEY and hit.file in self._with_the_variable)
-            or (hit.slug == _IMPORTS_TF_KERAS and hit.on_target is not False and not hit.catches)
+            return ""
+        importing = (
+            str(hit.place)
+            for hit in self._scanned.hits
+            if hit.slug == _IMPORTS_TF_KERAS and hit.on_target is not False and not hit.catches
         )
-        return min(needing, default=None)
+        setting = (
+            shown(file)
+            for file, loading in self._scanned.loadings.items()
+            if loading.sets_it and file in self._with_the_variable
+        )
+        return min([*importing, *setting], default="")
 
     def _judged(self, hit: Hit) -> tuple[Section, Effect] | None:
         ends = self._move.before, self._move.after
@@ -156,7 +154,7 @@ class _Code:
 
     @cached_property
     def _with_the_variable(self) -> set[Path]:
-        return legacy_keras.files_with_it(self._files, self._move.after.installed)
+        return legacy_keras.files_with_it(self._scanned.loadings, self._move.after.installed)
 
 
 def _is_caught(effect: Effect, hit: Hit) -> bool:
@@ -179,7 +177,8 @@ def _files(
 
 
 def _scan(files: Sequence[Path], issues: Sequence[Issue], report: Report) -> Scan:
-    triggers = {issue.slug: tuple(issue.triggers) for issue in issues} | _ABOUT_TF_KERAS
+    triggers = {issue.slug: tuple(issue.triggers) for issue in issues}
+    triggers[_IMPORTS_TF_KERAS] = (Trigger(use="tf_keras"),)
     result = scan(files, triggers, report.before.installed, report.after.installed)
     if len(files) == len(result.unread) == 1 and "binary" in result.unread[0][1]:
         raise BadInput(f"nothing to check: {shown(files[0])} is binary, not text")

@@ -46,8 +46,8 @@ class Report:
     """How many were looked at. None if no path was given."""
     items: dict[Section, list[Item]] = field(default_factory=dict)
     unread: list[tuple[str, str]] = field(default_factory=list)
-    lacks_tf_keras: Place | None = None
-    """A line that needs tf-keras, which the target does not have."""
+    lacks_tf_keras: str = ""
+    """A place that needs tf-keras, which the target does not have."""
     command: "Comparison | None" = None
 
     @property

@@ -5,9 +5,10 @@ followed in their order. A module gets tf-keras if every program that imports it
 """
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tfrepro.analysis.conditions import Installation
 from tfrepro.analysis.project import Project
@@ -21,7 +22,7 @@ KEY = "TF_USE_LEGACY_KERAS"
 ON = ("1", "true", "True")
 
 _ON = f"^({'|'.join(ON)})$"
-SETS_IT = (
+_SETS_IT = (
     Trigger(assign=f"os.environ[{KEY}]", args=(Argument(at=0, text=_ON),)),
     Trigger(
         call="os.environ.setdefault",
@@ -34,52 +35,26 @@ _Step = Path | bool
 """A file that is imported; True where the variable is set, and False where TensorFlow is loaded."""
 
 
-def files_with_it(files: Sequence[Path], installation: Installation) -> set[Path]:
-    project = Project()
-    evaluator = Evaluator(project, installation)
+class Loading(NamedTuple):
+    """What running a file does, in order."""
 
-    @cache
-    def steps(file: Path) -> list[_Step]:
-        module = project.file(file)
-        return [*_run_first(file), *(_steps(module, evaluator) if module else ())]
+    steps: list[_Step]
+    has_main: bool = False
 
-    imported = {step for file in files for step in steps(file) if step != file}
-    with_it, without = set[Path](), set[Path]()
-    for program in files:
-        module = project.file(program)
-        if program in imported and not (module and _has_main(module)):
-            continue
-        reached: set[Path] = set()
-        is_set: bool | None = None
-        waiting: list[_Step] = [program]
-        while waiting:
-            if isinstance(step := waiting.pop(), bool):
-                is_set = step if is_set is None else is_set
-            elif step not in reached:
-                reached.add(step)
-                waiting += reversed(steps(step))
-        if is_set is not None:
-            (with_it if is_set else without).update(reached)
-    return with_it - without
+    @property
+    def sets_it(self) -> bool:
+        return True in self.steps
 
 
-def _run_first(file: Path) -> Iterator[Path]:
-    """The packages around a file, and for a test its conftest.py files, outermost first."""
-    is_test = file.name.startswith("test_") or file.stem.endswith("_test")
-    for folder in reversed(file.parents):
-        for name in ("__init__.py", "conftest.py")[: 1 + is_test]:
-            if (folder / name).is_file():
-                yield folder / name
-
-
-def _steps(module: Module, evaluator: Evaluator) -> list[_Step]:
-    project, uses = evaluator.project, Uses(module, evaluator)
-    found: list[tuple[Span, _Step]] = [
-        (match.use.span, True)
-        for trigger in SETS_IT
+def loading(module: Module, uses: Uses, evaluator: Evaluator) -> Loading:
+    project = evaluator.project
+    sets = [
+        match.use.span
+        for trigger in _SETS_IT
         for match in matches(trigger, uses)
         if match.use.scope is module.scope and evaluator.conditions.reaches(match.use.guard) is True
     ]
+    found: list[tuple[Span, _Step]] = [(span, True) for span in sets]
     for imported, site in module.imports:
         # One inside a function comes after all that the module does when it is imported.
         span = Span.of(site.node)
@@ -91,9 +66,48 @@ def _steps(module: Module, evaluator: Evaluator) -> list[_Step]:
         elif imported.module.startswith(_FRAMEWORKS):
             found.append((span, False))
     runs = [each.path for each in project.run_by(module)]
-    return [*reversed(runs), *(step for _, step in sorted(found, key=lambda pair: pair[0]))]
+    steps = [*reversed(runs), *(step for _, step in sorted(found, key=lambda pair: pair[0]))]
+    return Loading(steps, _has_main(module))
+
+
+def files_with_it(scanned: Mapping[Path, Loading], installation: Installation) -> set[Path]:
+    project = Project()
+    evaluator = Evaluator(project, installation)
+
+    @cache
+    def steps(file: Path) -> list[_Step]:
+        own = scanned.get(file)
+        if not own and (module := project.file(file)):
+            own = loading(module, Uses(module, evaluator), evaluator)
+        is_test = file.name.startswith("test_") or file.stem.endswith("_test")
+        return [*run_first(file.parent, is_test), *(own.steps if own else ())]
+
+    run_first = cache(_run_first)
+    imported = {step for file in scanned for step in steps(file) if step != file}
+    programs = [file for file in scanned if file not in imported or scanned[file].has_main]
+    with_it, without = set[Path](), set[Path]()
+    for program in programs:
+        reached: set[Path] = set()
+        is_set: bool | None = None
+        waiting: list[_Step] = [program]
+        while waiting:
+            if isinstance(step := waiting.pop(), bool):
+                is_set = step if is_set is None else is_set
+            elif step not in reached and not (is_set is False and step in without):
+                reached.add(step)
+                waiting += reversed(steps(step))
+        if is_set is not None:
+            (with_it if is_set else without).update(reached)
+    return with_it - without
+
+
+def _run_first(folder: Path, is_test: bool) -> list[Path]:
+    """The packages around a file, and for a test its conftest.py files, outermost first."""
+    names = ("__init__.py", "conftest.py")[: 1 + is_test]
+    files = (each / name for each in (*reversed(folder.parents), folder) for name in names)
+    return list(filter(Path.is_file, files))
 
 
 def _has_main(module: Module) -> bool:
     tests = (each.test for each in ast.iter_child_nodes(module.scope.node) if type(each) is ast.If)
-    return any("__name__" in ast.unparse(test) for test in tests)
+    return any(getattr(getattr(test, "left", None), "id", "") == "__name__" for test in tests)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from tfrepro.analysis import names
@@ -44,7 +45,7 @@ def _candidates(trigger: Trigger, uses: Uses) -> Iterable[Use]:
     words = names.last_words(trigger.subject)
     if trigger.call:
         return uses.calls(words)
-    return [*uses.imports, *uses.names(words)] if trigger.use else uses.assignments
+    return [*uses.imports(words), *uses.names(words)] if trigger.use else uses.assignments
 
 
 def _match(trigger: Trigger, use: Use) -> Match | None:
@@ -82,6 +83,7 @@ def _meets(condition: triggers.Argument, given: Argument) -> bool:
     return True
 
 
+@lru_cache(maxsize=100_000)
 def _fits(pattern: str, name: str) -> bool:
     return names.matches(pattern, name.lstrip(SHIMMED))
 

@@ -17,13 +17,14 @@ from tfrepro.analysis.source import Place, Unreadable, read_source
 from tfrepro.analysis.uses import Span, Uses
 from tfrepro.analysis.values import Evaluator
 from tfrepro.catalogue.trigger import Trigger
+from tfrepro.rules.legacy_keras import Loading, loading
 from tfrepro.rules.matching import Match, matches
 from tfrepro.secrets import masked
 
 Triggers = Mapping[str, Sequence[Trigger]]
 """By slug."""
 
-_FILES_IN_A_BATCH = 100
+_SMALLEST_BATCH, _LARGEST_BATCH = 100, 500
 _LONGEST_EXCERPT = 160
 _NOTHING = Nothing()
 
@@ -52,6 +53,7 @@ class Scan:
     unread: list[tuple[str, str]] = field(default_factory=list)
     """Each file, or notebook cell, that could not be checked in full, and why."""
     comments: list[tuple[Place, Comment]] = field(default_factory=list)
+    loadings: dict[Path, Loading] = field(default_factory=dict)
 
 
 def scan(
@@ -61,11 +63,14 @@ def scan(
     target: Installation = _NOTHING,
 ) -> Scan:
     work = partial(_scan_batch, triggers, source, target)
-    batches = [files[n : n + _FILES_IN_A_BATCH] for n in range(0, len(files), _FILES_IN_A_BATCH)]
+    workers = min(os.cpu_count() or 1, 16)
+    # Each batch reads the modules that its files import, so few large ones do the least work.
+    size = min(max(len(files) // (4 * workers), _SMALLEST_BATCH), _LARGEST_BATCH)
+    batches = [files[n : n + size] for n in range(0, len(files), size)]
     if len(batches) > 1:
         from concurrent.futures import ProcessPoolExecutor  # slow to import
 
-        with ProcessPoolExecutor(min(len(batches), os.cpu_count() or 1, 16)) as pool:
+        with ProcessPoolExecutor(min(len(batches), workers)) as pool:
             parts = list(pool.map(work, batches))
     else:
         parts = list(map(work, batches))
@@ -73,6 +78,7 @@ def scan(
         [hit for part in parts for hit in part.hits],
         sorted({problem for part in parts for problem in part.unread}),
         [comment for part in parts for comment in part.comments],
+        {file: each for part in parts for file, each in part.loadings.items()},
     )
 
 
@@ -143,5 +149,6 @@ def _scan_file(
     for slug, own in triggers.items():
         for trigger in own:
             yield from (hit(slug, trigger.symptom, match) for match in matches(trigger, uses))
+    result.loadings[file] = loading(module, uses, evaluator)
     evaluator.forget(module)
     module.close()
