@@ -9,6 +9,7 @@ import msgspec
 
 from tfrepro.catalogue.behaviour import behaviour
 from tfrepro.catalogue.issue import Issue, read_issue
+from tfrepro.census.store import Census
 from tfrepro.errors import BadInput, suggestion
 from tfrepro.record.cell import Cell, judge_again
 from tfrepro.record.profile import Profile
@@ -84,6 +85,10 @@ class Workspace:
     @cached_property
     def stacks_by_id(self) -> dict[str, Stack]:
         return {stack.id: stack for stack in self.stacks}
+
+    @cached_property
+    def census(self) -> Census:
+        return Census(self.root / "matrix" / "census")
 
     @cached_property
     def lines(self) -> list[Line]:

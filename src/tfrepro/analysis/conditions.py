@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, cast
 
 from packaging.version import Version
 
+from tfrepro.analysis.names import plain
 from tfrepro.analysis.scopes import Binding, Function, Guard, Imported, Scope, Test, only_imports
 
 if TYPE_CHECKING:
@@ -211,8 +212,8 @@ class Conditions:
 
     def _named(self, node: ast.Name | ast.Attribute, scope: Scope, own: _Locals) -> _Known:
         name = self._library_name(node, scope)
-        if name in self._installation.constants:
-            return _Known(self._installation.constants[name], True, True)
+        if plain(name) in self._installation.constants:
+            return _Known(self._installation.constants[plain(name)], True, True)
         if name in _BUILTINS:
             return _Known(_BUILTINS[name])
         if isinstance(node, ast.Name):
@@ -253,7 +254,7 @@ class Conditions:
     def _call(self, node: ast.Call, scope: Scope, own: _Locals) -> _Known:
         name, arguments = self._library_name(node.func, scope), node.args
         texts = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
-        if (key := f"{name}({', '.join(texts)})") in self._installation.constants:
+        if (key := f"{plain(name)}({', '.join(texts)})") in self._installation.constants:
             return _Known(self._installation.constants[key], True, True)
         if name == "hasattr" and len(arguments) == 2 and texts:
             exists = self._installation.has(f"{self._library_name(arguments[0], scope)}.{texts[0]}")
@@ -289,9 +290,8 @@ class Conditions:
             self._called.remove(helper)
 
     def _library_name(self, node: ast.expr, scope: Scope) -> str:
-        names = {
-            each.lstrip("~") for each in self._evaluator.values(node, scope) if type(each) is str
-        }
+        values = self._evaluator.values(node, scope)
+        names = {each.lstrip("~") for each in values if type(each) is str}
         return names.pop() if len(names) == 1 else ""
 
 

@@ -17,6 +17,15 @@ ALIASES = {
     "symbolic": "<keras>.{,layers.}Input()",
 }
 
+_SYNONYMS = (
+    (re.compile(r"\btensorflow\.compat\.v2\b"), "tensorflow"),
+    (re.compile(r"\bkeras\._tf_keras\.keras\b"), "tensorflow.keras"),
+    # Its optimizers, backend and recurrent layers are TensorFlow 1's, and so not synonyms.
+    (
+        re.compile(r"\.compat\.v1(?=\.keras\.(Model|Seq|Input|models|call|layers\.(?!LSTM|GRU)))"),
+        "",
+    ),
+)
 _ALIAS = re.compile(r"<(\w*)>")
 _TOKEN = re.compile(r"\*\*|.")
 _WILDCARDS = {"**": ".*", "*": r"\w*", "{": "(?:", ",": "|", "}": ")"}
@@ -37,7 +46,14 @@ def check(pattern: str) -> None:
 
 
 def matches(pattern: str, name: str) -> bool:
-    return bool(_compiled(pattern).fullmatch(name))
+    return bool(_compiled(pattern).fullmatch(plain(name)))
+
+
+def plain(name: str) -> str:
+    """The usual spelling, which is what patterns are written for."""
+    for spelling, usual in _SYNONYMS if "compat" in name or "_tf_keras" in name else ():
+        name = spelling.sub(usual, name)
+    return name
 
 
 @cache

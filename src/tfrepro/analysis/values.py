@@ -31,6 +31,8 @@ from tfrepro.analysis.scopes import (
 UNKNOWN = "?"
 SHIMMED = "~"
 """Starts a name that an `except` bound, and so holds only where the `try` fails."""
+TRACED = "@"
+"""Starts the `id` of an `ast.Name` that stands for a dotted name which a run has shown."""
 GAP = "{}"
 """Stands in a text for a part that is not known."""
 
@@ -68,15 +70,6 @@ _DEEPEST = 30
 _FOLLOWED = ("tensorflow", "keras", "tf_keras")
 _MIDDLE = re.compile(r"(?<=\(\)).+(?=\.\w+[^.]*\.\w+[^.]*$)")
 _GUESSES = {"model": "Model()", "optimizer": "optimizers.Optimizer()"}
-_SYNONYMS = (
-    (re.compile(r"\btensorflow\.compat\.v2\b"), "tensorflow"),
-    (re.compile(r"\bkeras\._tf_keras\.keras\b"), "tensorflow.keras"),
-    # Its optimizers, backend and recurrent layers are TensorFlow 1's, and so not synonyms.
-    (
-        re.compile(r"\.compat\.v1(?=\.keras\.(Model|Seq|Input|models|call|layers\.(?!LSTM|GRU)))"),
-        "",
-    ),
-)
 _REEXPORTED = ("tensorflow", "tf", "keras", "tf_keras", "K", "layers", "torch")
 _ROOTS = ("tensorflow", *names.KERAS_ROOTS)
 _JOINS_PATHS = ("os.path.join", "pathlib.Path")
@@ -204,11 +197,13 @@ class Evaluator:
 
     def imported(self, imported: Imported, module: Module) -> Values:
         path = self.project.locate(imported, module.path)
-        base = path or (UNKNOWN if imported.level else _canonical(imported.module))
+        base = path or (UNKNOWN if imported.level else imported.module)
         return _distinct(self._attribute(base, imported.name)) if imported.name else (base,)
 
     def _evaluate(self, node: ast.expr, scope: Scope) -> Iterable[Value]:
         match node:
+            case ast.Name() if node.id.startswith(TRACED):
+                return [node.id.removeprefix(TRACED)]
             case ast.Name():
                 bindings = scope.lookup(node.id, (node.lineno, node.col_offset))
                 found = self._bound(bindings) if bindings else self._unbound(node.id, scope.module)
@@ -310,7 +305,7 @@ class Evaluator:
             case str() if owner.lstrip(SHIMMED) == "None":
                 pass
             case str():
-                return [_canonical(f"{owner}.{name}")]
+                return [_abridged(f"{owner}.{name}", UNKNOWN)]
             case Path():
                 return self._member(owner, name)
             case Instance() | Scope(node=ast.ClassDef()):
@@ -435,8 +430,12 @@ class Evaluator:
             )
             values = [value for each in telling for value in self.imported(each, module)]
             for name in ("keras", "tf") if module.stars or module.runs else ():
-                values += [v for v in self._unbound(name, module) if v in _ROOTS]
-            imported = [f"{value.lstrip(SHIMMED)}." for value in values if isinstance(value, str)]
+                values += [
+                    v
+                    for v in self._unbound(name, module)
+                    if isinstance(v, str) and names.plain(v) in _ROOTS
+                ]
+            imported = [f"{names.plain(v.lstrip(SHIMMED))}." for v in values if isinstance(v, str)]
             if any(name.startswith("torch.") for name in imported):
                 return []
             return roots_among(imported) or ["tensorflow.keras"] * ("tensorflow." in imported)
@@ -446,7 +445,7 @@ class Evaluator:
 
 def roots_among(found: Iterable[str]) -> list[str]:
     """The ways to import Keras that some names begin with."""
-    plain = [f"{name.lstrip(SHIMMED)}." for name in found]
+    plain = [f"{names.plain(name.lstrip(SHIMMED))}." for name in found]
     return [root for root in names.KERAS_ROOTS if any(n.startswith(f"{root}.") for n in plain)]
 
 
@@ -472,10 +471,3 @@ def _is_unknown(value: Value) -> bool:
 def _abridged(text: str, gap: str) -> str:
     """Patterns look at how a name or a text begins and ends."""
     return text if len(text) <= _LONGEST else text[: _LONGEST // 3] + gap + text[-_LONGEST // 3 :]
-
-
-def _canonical(name: str) -> str:
-    name = _abridged(name, UNKNOWN)
-    for spelling, plain in _SYNONYMS if "compat" in name or "_tf_keras" in name else ():
-        name = spelling.sub(plain, name)
-    return name

@@ -55,6 +55,8 @@ class _IssueFile(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     limits: Limits = Limits()
     constants: dict[str, tuple[int, int]] = {}
     triggers: list[Trigger] = []
+    clues: list[Trigger] = []
+    """For an issue without triggers: code that meets none of these cannot meet the issue."""
     dependency: str | None = None
     """A package whose version in a stack's lock decides the outcome."""
 

@@ -1,7 +1,7 @@
 """The source patterns that show that code touches an issue. See docs/triggers.md."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -41,6 +41,8 @@ class Trigger(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     assign: str = ""
     args: tuple[Argument, ...] = ()
     result_used: bool = False
+    gone: Literal["", "removed", "moved"] = ""
+    """For `use`: only what the census finds missing on the target. `moved` needs a replacement."""
     after: "Trigger | None" = None
     needs: "tuple[Trigger, ...]" = ()
     unless: "tuple[Trigger, ...]" = ()
@@ -52,6 +54,8 @@ class Trigger(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
             raise ValueError("a trigger takes exactly one of `use`, `call` and `assign`")
         if self.args and self.use:
             raise ValueError("`use` takes no `args`")
+        if self.gone and (not self.use or self.after or self.needs or self.unless):
+            raise ValueError("`gone` goes with `use` alone")
         names.check(self.subject)
 
     @property

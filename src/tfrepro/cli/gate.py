@@ -1,6 +1,7 @@
 """tfrepro gate"""
 
 import argparse
+from functools import partial
 from importlib import import_module
 
 from tfrepro.cli.job import add_job_options, job_from, progress
@@ -34,13 +35,15 @@ def run(options: argparse.Namespace) -> Exit:
         before, after = (with_legacy_keras(each, workspace.stacks) for each in (before, after))
     move = Move(workspace, Side(workspace, before), Side(workspace, after))
     paths = options.paths or (job.project.code_paths if job else [])
-    report = assess(
-        move, paths, measure=options.measure, may_be_empty=bool(job and not options.paths)
-    )
+    may_be_empty = bool(job and not options.paths)
+    judge = partial(assess, move, paths, measure=options.measure, may_be_empty=may_be_empty)
+    report = judge()  # first, so that bad input is refused before an hour's training
     if job:
         from tfrepro.trials.comparison import compare  # slow to import
 
-        report.command = compare(job, before, after, workspace, progress)
+        comparison = compare(job, before, after, workspace, progress)
+        report = judge(trace=comparison.trace)
+        report.command = comparison
     output = import_module(f"tfrepro.gate.formats.{options.format}").render(report)
     (print if options.format == "text" else print_for_programs)(output)
     return report.status

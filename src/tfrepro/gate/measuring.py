@@ -17,6 +17,7 @@ from tfrepro.workspace import Workspace
 
 def measure(workspace: Workspace, side: Side, issues: Sequence[Issue]) -> None:
     due = [i for i in issues if not side.exact or side.evidence(i).standing.state == "unknown"]
+    due = [issue for issue in due if issue.slug not in side.measured]
     if not due:
         return
     host.require_supported_platform()

@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Literal
 
 from tfrepro.analysis.source import Place
 from tfrepro.analysis.uses import Span
+from tfrepro.census.breaks import Break, What
+from tfrepro.census.rule import ApiRule
 from tfrepro.errors import Exit, overall
 from tfrepro.rules.judge import Effect, Move
 from tfrepro.rules.side import Side
+from tfrepro.rules.touches import Coverage
 
 if TYPE_CHECKING:
     from tfrepro.trials.comparison import Comparison
@@ -28,6 +31,14 @@ class Item(Effect):
     place: Place | None = None
     span: Span | None = None
     code: str = ""
+    broken: Break | None = None
+    """What the census says of this place."""
+    check: str = ""
+    """The command that would check what source cannot reveal."""
+
+    @property
+    def from_census(self) -> bool:
+        return isinstance(self.issue, ApiRule)
 
     @property
     def order(self) -> tuple[object, ...]:
@@ -46,6 +57,10 @@ class Report:
     """How many were looked at. None if no path was given."""
     items: dict[Section, list[Item]] = field(default_factory=dict)
     unread: list[tuple[str, str]] = field(default_factory=list)
+    coverage: Coverage | None = None
+    """None without code, or without a census of both stacks."""
+    traced: int | None = None
+    """How many distinct calls a run of the command has shown."""
     lacks_tf_keras: str = ""
     """A place that needs tf-keras, which the target does not have."""
     command: "Comparison | None" = None
@@ -64,6 +79,18 @@ class Report:
     def groups(self, section: Section) -> list[list[Item]]:
         """The items that differ only in their place, together."""
         return [list(group) for _, group in groupby(self[section], lambda item: item.topic)]
+
+    def findings(self, silent: bool) -> tuple[list[list[Item]], dict[What, list[list[Item]]]]:
+        """The catalogue's groups, and the census's by what is wrong."""
+        known, counted = [], dict[What, list[list[Item]]]()
+        for group in self.groups("findings"):
+            item = group[0]
+            if (item.kind == "wrong-result") == silent:
+                if item.from_census and item.broken:
+                    counted.setdefault(item.broken.what, []).append(group)
+                else:
+                    known.append(group)
+        return known, {what: sorted(each, key=len, reverse=True) for what, each in counted.items()}
 
     @property
     def gaps(self) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Annotated
 import msgspec
 
 from tfrepro.analysis.files import Rules, absolute
+from tfrepro.census.slugs import PREFIX
 from tfrepro.documents import read_toml
 from tfrepro.errors import BadInput, suggestion
 
@@ -71,5 +72,5 @@ def read_settings(start: str, slugs: Collection[str]) -> Settings:
 
 
 def check_slug(slug: str, slugs: Collection[str], where: str) -> None:
-    if slug not in slugs:
+    if slug not in slugs and not slug.startswith(PREFIX):
         raise BadInput(f"{where}: there is no issue {slug!r} to accept{suggestion(slug, slugs)}")

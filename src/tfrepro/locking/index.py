@@ -1,5 +1,6 @@
 """What the package indexes offer for Linux on x86-64."""
 
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 import pypi_simple
 import requests
+from packaging.tags import Tag
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from packaging.version import InvalidVersion, Version
 
@@ -39,6 +41,17 @@ def private_releases(project: str) -> set[Version]:
     return set() if mirrored else {file.version for file in own}
 
 
+def wheel_tags(project: str) -> dict[Version, set[Tag]]:
+    """Those of each final release on the default index, for every platform."""
+    found: dict[Version, set[Tag]] = {}
+    for package in _packages(settings.index_url() or settings.PYPI, project):
+        with suppress(InvalidWheelFilename, InvalidVersion):
+            _, version, _, tags = parse_wheel_filename(package.filename)
+            if not version.is_prerelease and not package.is_yanked:
+                found.setdefault(version, set()).update(tags)
+    return found
+
+
 def _on_default_index(project: str) -> list[File]:
     return _files_on(settings.index_url() or settings.PYPI, project)
 
@@ -49,15 +62,18 @@ def _on_extra_indexes(project: str) -> list[File]:
 
 @cache
 def _files_on(url: str, project: str) -> list[File]:
+    return [file for package in _packages(url, project) if (file := _usable(package))]
+
+
+def _packages(url: str, project: str) -> list[pypi_simple.DistributionPackage]:
     try:
-        page = _page(url, project)
+        return _page(url, project).packages
     except (pypi_simple.NoSuchProjectError, FileNotFoundError):
         return []
     except (requests.RequestException, ValueError) as error:
         answer = getattr(error, "response", None)
         why = type(error).__name__ if answer is None else f"{answer.status_code} {answer.reason}"
         raise CouldNotTest(masked(f"could not read the package index at {url} ({why})")) from None
-    return [file for package in page.packages if (file := _usable(package))]
 
 
 def _page(url: str, project: str) -> pypi_simple.ProjectPage:

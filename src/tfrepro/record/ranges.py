@@ -55,10 +55,16 @@ class Range:
     test: Callable[[Cell], bool] = shows_symptom
     replaced: str = ""
     """A package that the repro puts over each stack's own, whose version there says nothing."""
+    known: Callable[[str], bool | None] | None = None
+    """From a stack's id, for what is no issue and so has no row."""
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], holds: Mapping[str, bool]) -> "Range":
+        return cls(lines, {}, known=holds.get)
 
     def holds(self, stack: Stack) -> bool | None:
         """None where nothing was measured."""
-        return self._holds.get(stack.id)
+        return (self.known or self._holds.get)(stack.id)
 
     def line(self, axis: str) -> Line | None:
         return next((line for line in self.lines if line.axis == axis), None)

@@ -24,6 +24,13 @@ def first_bad(bad: Range, before: Stack, after: Stack) -> str:
     return release.name if release and release.is_edge else ""
 
 
+def first_bad_numpy(bad: Range, stacks: Sequence[Stack], before: Stack, after: Stack) -> str:
+    """NumPy has no line of its own, so only the releases that some stack has are known."""
+    by_numpy = sorted(stacks, key=lambda stack: stack.release_of("numpy"))
+    showing = [s for s in _between(by_numpy, "numpy", before, after) if bad.holds(s)] or [after]
+    return "NumPy {}.{}, of those measured".format(*showing[0].release_of("numpy"))
+
+
 class _Start(NamedTuple):
     stack: Stack
     name: str

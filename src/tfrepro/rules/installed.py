@@ -1,9 +1,10 @@
 """What code finds on a stack when it asks for a version, or tries an import."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from tfrepro.analysis.conditions import VersionInfo
+from tfrepro.census.api import Api
 from tfrepro.stacks.stack import Stack
 
 
@@ -12,14 +13,17 @@ class Installed:
     constants: Mapping[str, object]
     packages: Mapping[str, bool]
     """Whether each is there, by the name that imports it."""
+    apis: Sequence[Api] = ()
+    """One for each Keras that `tf.keras` may be."""
 
     def has(self, name: str) -> bool | None:
-        """Of a name inside a package, only that it is missing with its package is known."""
-        root = name.partition(".")[0]
-        return self.packages.get(name, False if self.packages.get(root) is False else None)
+        if name in self.packages or self.packages.get(name.partition(".")[0]) is False:
+            return self.packages.get(name, False)
+        answers = {api.has(name) for api in self.apis}
+        return answers.pop() if len(answers) == 1 else None
 
 
-def installed(stack: Stack, named: Collection[str]) -> Installed:
+def installed(stack: Stack, named: Collection[str], apis: Sequence[Api] = ()) -> Installed:
     """`named` are the packages that the user has beyond the stack's."""
     versions, pins = stack.versions, stack.lock.pins
     keras = pins["keras"].version if "keras" in pins else versions.keras
@@ -42,4 +46,4 @@ def installed(stack: Stack, named: Collection[str]) -> Installed:
         "tensorflow.keras": stack.release_of("tensorflow") >= (1, 4),
         "tf_keras": "tf-keras" in pins or "tf-keras" in named,
     }
-    return Installed(constants, packages | ({"keras": True} if "keras" in pins else {}))
+    return Installed(constants, packages | ({"keras": True} if "keras" in pins else {}), apis)

@@ -1,12 +1,18 @@
 """What a move does to an issue, with all that an answer says about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 
 from tfrepro.catalogue.issue import Issue
 from tfrepro.catalogue.symptom import Symptom
+from tfrepro.census.api import Api
+from tfrepro.census.breaks import Touch, breaks
+from tfrepro.census.rule import ApiRule
 from tfrepro.record.profile import fix_command
+from tfrepro.record.ranges import Range
 from tfrepro.rules.changes import BREAKS, Change, Standing, change
-from tfrepro.rules.first_bad import first_bad
+from tfrepro.rules.first_bad import first_bad, first_bad_numpy
 from tfrepro.rules.side import Evidence, Side
 from tfrepro.workspace import Workspace
 
@@ -19,7 +25,7 @@ FIX_CHANGES_RESULTS = (
 
 @dataclass(frozen=True)
 class Effect:
-    issue: Issue
+    issue: Issue | ApiRule
     change: Change
     symptom: Symptom | None
     """On the target, or on the source for an issue that is fixed."""
@@ -66,7 +72,7 @@ class Move:
         if found in ("none", "persists"):
             return None
         if found in BREAKS:
-            return self._break(Effect(issue, found, symptom), old, new)
+            return self._break(issue, Effect(issue, found, symptom), old, new)
         if found == "inexpressible" and issue.applies:
             return Effect(issue, found, None, f"not on the target: {issue.applies.reason}")
         note = new.why or (
@@ -74,14 +80,42 @@ class Move:
         )
         return Effect(issue, found, symptom, (found != "fixed" and note) or "")
 
+    def api_effect(
+        self, touch: Touch, slug: str, routes: Routes, ran_before: bool
+    ) -> Effect | None:
+        """For a use that the census judges. `slug` picks one of the ways in which it breaks."""
+        old = self.before.api(routes[0], guess_keras=True)
+        found = breaks(touch, old, self.after.api(routes[1]), ran_before)
+        broken = next((each for each in found if each.slug == slug), None)
+        if not broken or self.same_stack:
+            return None
+
+        @cache
+        def holds(stack_id: str) -> bool | None:
+            api = self._apis(stack_id)
+            if not api.covers(touch.name):
+                return None
+            same = (each[:3] == broken[:3] for each in breaks(touch, old, api, ran_before))
+            return any(same) or bool(api.first_missing(broken.name, touch.modules))
+
+        bad, rule = Range(self.workspace.lines, {}, known=holds), ApiRule(broken)
+        start = first_bad(bad, self.before.stack, self.after.stack) or str(self.after.stack)
+        if touch.name.startswith("numpy."):
+            start = first_bad_numpy(bad, self.workspace.stacks, self.before.stack, self.after.stack)
+        return Effect(rule, "starts", rule.symptom, first_bad=start)
+
+    @cached_property
+    def _apis(self) -> Callable[[str], Api]:
+        return cache(partial(Api.taken_on, self.workspace.census))
+
     def _evidence(
         self, issue: Issue, routes: Routes, ran_before: bool
     ) -> tuple[Evidence, Evidence]:
         old, new = self.before.evidence(issue, routes[0]), self.after.evidence(issue, routes[1])
         return old if ran_before else old._replace(standing=Standing("clear")), new
 
-    def _break(self, effect: Effect, old: Evidence, new: Evidence) -> Effect:
-        issue, name = effect.issue, new.standing.symptom
+    def _break(self, issue: Issue, effect: Effect, old: Evidence, new: Evidence) -> Effect:
+        name = new.standing.symptom
         starts = effect.change == "starts"
         bad = self.workspace.profile(issue).where(
             lambda cell: bool(cell.symptom) if starts else cell.symptom == name

@@ -11,6 +11,7 @@ from tfrepro.analysis.uses import Argument, Arguments, Use, Uses
 from tfrepro.analysis.values import GAP, SHIMMED, UNKNOWN
 from tfrepro.catalogue import trigger as triggers
 from tfrepro.catalogue.trigger import Trigger
+from tfrepro.census.breaks import Break
 
 
 class Match(NamedTuple):
@@ -39,6 +40,15 @@ def matches(trigger: Trigger, uses: Uses) -> list[Match]:
             )
         ]
     return [] if found and any(matches(other, uses) for other in trigger.unless) else found
+
+
+def claims(trigger: Trigger, broken: Break) -> bool:
+    """Whether a trigger with `gone` is about what the census has found."""
+    words = broken.name.split(".")
+    starts = (".".join(words[:count]) for count in range(2, len(words) + 1))
+    fits = any(_fits(trigger.use, start) for start in starts)
+    is_gone = broken.what in ("missing", "import")
+    return fits and is_gone and (trigger.gone == "removed" or bool(broken.replacement))
 
 
 def _candidates(trigger: Trigger, uses: Uses) -> Iterable[Use]:

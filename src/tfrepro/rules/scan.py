@@ -1,4 +1,4 @@
-"""Runs the triggers over many files, on several cores when that pays."""
+"""Runs the triggers and the census over many files, on several cores when that pays."""
 
 import gc
 import os
@@ -14,11 +14,14 @@ from tfrepro.analysis.conditions import Conditions, Installation, Nothing, Truth
 from tfrepro.analysis.project import Project
 from tfrepro.analysis.scopes import Module
 from tfrepro.analysis.source import Place, Unreadable, read_source
+from tfrepro.analysis.traces import Trace, graft
 from tfrepro.analysis.uses import Span, Uses
-from tfrepro.analysis.values import Evaluator
+from tfrepro.analysis.values import SHIMMED, Evaluator
 from tfrepro.catalogue.trigger import Trigger
+from tfrepro.census.breaks import Break, Touch
 from tfrepro.rules.legacy_keras import Loading, loading
-from tfrepro.rules.matching import Match, matches
+from tfrepro.rules.matching import Match, claims, matches
+from tfrepro.rules.touches import Coverage, Sieve
 from tfrepro.secrets import masked
 
 Triggers = Mapping[str, Sequence[Trigger]]
@@ -45,6 +48,11 @@ class Hit(NamedTuple):
     catches: frozenset[str]
     """The errors that the code copes with here."""
     only_as_fallback: bool
+    about: frozenset[str]
+    """The names that it is about, and the arguments."""
+    touch: Touch | None = None
+    """For the census to judge, in place of the record."""
+    broken: Break | None = None
 
 
 @dataclass
@@ -54,6 +62,15 @@ class Scan:
     """Each file, or notebook cell, that could not be checked in full, and why."""
     comments: list[tuple[Place, Comment]] = field(default_factory=list)
     loadings: dict[Path, Loading] = field(default_factory=dict)
+    coverage: list[Coverage] = field(default_factory=list)
+
+
+class _Search(NamedTuple):
+    triggers: Triggers
+    source: Installation
+    target: Installation
+    sieve: Sieve
+    trace: Trace
 
 
 def scan(
@@ -61,8 +78,13 @@ def scan(
     triggers: Triggers,
     source: Installation = _NOTHING,
     target: Installation = _NOTHING,
+    sieve: Sieve | None = None,
+    trace: Trace | None = None,
 ) -> Scan:
-    work = partial(_scan_batch, triggers, source, target)
+    """Of a file that only `trace` names, only the traced calls count."""
+    search = _Search(triggers, source, target, sieve or Sieve(), trace or Trace())
+    others = frozenset(search.trace.files).difference(files)
+    files, work = [*files, *sorted(others)], partial(_scan_batch, search, others)
     workers = min(os.cpu_count() or 1, 16)
     # Each batch reads the modules that its files import, so few large ones do the least work.
     size = min(max(len(files) // (4 * workers), _SMALLEST_BATCH), _LARGEST_BATCH)
@@ -79,6 +101,7 @@ def scan(
         sorted({problem for part in parts for problem in part.unread}),
         [comment for part in parts for comment in part.comments],
         {file: each for part in parts for file, each in part.loadings.items()},
+        [each for part in parts for each in part.coverage],
     )
 
 
@@ -89,21 +112,19 @@ def shown(path: Path) -> str:
     return os.fsencode(path.as_posix()).decode(errors="replace")
 
 
-def _scan_batch(
-    triggers: Triggers, source: Installation, target: Installation, files: Sequence[Path]
-) -> Scan:
+def _scan_batch(search: _Search, only_traced: frozenset[Path], files: Sequence[Path]) -> Scan:
     result, project = Scan(), Project()
-    evaluator = Evaluator(project, target)
+    evaluator = Evaluator(project, search.target)
     gc.disable()  # it would search each syntax tree again and again, and `close` frees them
     try:
         for file in files:
             try:
-                result.hits += _scan_file(file, triggers, evaluator, source, result)
+                result.hits += _scan_file(file, search, evaluator, file not in only_traced, result)
             except Unreadable as problem:
                 result.unread.append((shown(file), str(problem)))
             except RecursionError:
                 result.unread.append((shown(file), "too deeply nested"))
-                evaluator = Evaluator(project, target)
+                evaluator = Evaluator(project, search.target)
     finally:
         project.close()
         gc.enable()
@@ -112,25 +133,25 @@ def _scan_batch(
 
 
 def _scan_file(
-    file: Path, triggers: Triggers, evaluator: Evaluator, before: Installation, result: Scan
+    file: Path, search: _Search, evaluator: Evaluator, whole: bool, result: Scan
 ) -> Iterator[Hit]:
-    source, path = read_source(file), shown(file)
+    source, path = read_source(file), search.trace.dependencies.get(file) or shown(file)
     tree, problems, runs = source.parse()
     result.unread += [(path, problem) for problem in problems]
     comments = list(read_comments(source.lines)) if "tfrepro:" in source.text else []
     result.comments += [(source.place(path, comment.line), comment) for comment in comments]
     reasons = {(c.line, slug): c.reason for c in comments for slug in c.slugs}
+    traced = graft(tree, search.trace.files[file]) if file in search.trace.files else set()
     module = Module(file, tree, runs)
-    uses, on_source = Uses(module, evaluator), Conditions(evaluator, before)
+    uses, on_source = Uses(module, evaluator), Conditions(evaluator, search.source)
 
-    def hit(slug: str, symptom: str, match: Match) -> Hit:
+    def hit(slug: str, match: Match, trigger: Trigger | None = None) -> Hit:
         use, guard = match.use, match.use.guard
         lines = range(use.span.line, use.span.end_line + 1)
-        on_target = evaluator.conditions.reaches(guard)
-        probed = any(
-            f"{name}.".startswith(f"{each}.") for each in use.probed for name in match.names
-        )
+        plain = [name.lstrip(SHIMMED) for name in match.names]
+        probed = any(f"{name}.".startswith(f"{each}.") for each in use.probed for name in plain)
         unsure = guard.fallback and not evaluator.conditions.has_failed(guard)
+        keywords = [word for each in trigger.args for word in each.keywords] if trigger else []
         return Hit(
             slug,
             file,
@@ -138,17 +159,28 @@ def _scan_file(
             use.span,
             masked(source.lines[use.line - 1]).strip()[:_LONGEST_EXCERPT],
             use.keras_roots(match.names),
-            symptom,
+            trigger.symptom if trigger else "",
             next((reason for line in lines if (reason := reasons.get((line, slug)))), ""),
             on_source.reaches(guard),
-            on_target,
+            evaluator.conditions.reaches(guard),
             guard.catches | {"Exception"} if unsure or probed else guard.catches,
             match.only_as_fallback,
+            frozenset([*plain, *keywords]),
         )
 
-    for slug, own in triggers.items():
-        for trigger in own:
-            yield from (hit(slug, trigger.symptom, match) for match in matches(trigger, uses))
+    triggers = [(slug, trigger) for slug, own in search.triggers.items() for trigger in own]
+    claiming = [(slug, trigger) for slug, trigger in triggers if trigger.gone]
+    for slug, trigger in triggers:
+        for match in () if trigger.gone else matches(trigger, uses):
+            if whole or match.use.node in traced:
+                yield hit(slug, match, trigger)
+    for match, touch, broken in search.sieve.touched(uses):
+        if whole or match.use.node in traced:
+            yield hit(broken.slug, match)._replace(touch=touch, broken=broken)
+            owners = (each for each in claiming if claims(each[1], broken))
+            yield from (hit(slug, match, own)._replace(broken=broken) for slug, own in owners)
+    if whole:
+        result.coverage.append(search.sieve.coverage(uses, traced))
     result.loadings[file] = loading(module, uses, evaluator)
     evaluator.forget(module)
     module.close()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from packaging.version import InvalidVersion, Version
 
 from tfrepro.catalogue.issue import Issue
+from tfrepro.census.api import Api, api_of
 from tfrepro.errors import CouldNotTest
 from tfrepro.record.cell import Cell
 from tfrepro.record.kerases import TITLES, is_about_the_keras_package, keras_behind, other_keras
@@ -37,6 +38,7 @@ class Side:
         self.reading = reading
         self.measured: dict[str, Evidence] = {}
         """By slug: what has just been run on the exact stack."""
+        self._apis: dict[tuple[bool, bool], Api] = {}
 
     @cached_property
     def stack(self) -> Stack:
@@ -115,7 +117,19 @@ class Side:
 
     @cached_property
     def installed(self) -> Installed:
-        return installed(self.stack, {*self.reading.named, *self.reading.pins})
+        named = {*self.reading.named, *self.reading.pins}
+        routes = ["", "tf_keras"] if "tf-keras" in named else [""]
+        return installed(self.stack, named, list(dict.fromkeys(map(self.api, routes))))
+
+    def api(self, route: str = "", guess_keras: bool = False) -> Api:
+        """What the census knows of this stack. By the route `tf_keras`, `tf.keras` is tf-keras."""
+        key = route == "tf_keras" and self.stack.flavour == "keras3", guess_keras
+        if key not in self._apis:
+            pins = (Pin(n, v) for n, v in self.reading.pins.items() if n == "numpy")
+            stack = Stack(self.stack.request, self.stack.lock.with_pins(list(pins)))
+            stacks, census = self._workspace.stacks, self._workspace.census
+            self._apis[key] = api_of(stack, stacks, census, legacy=key[0], guess_keras=key[1])
+        return self._apis[key]
 
     def _ran(self, stack: Stack) -> bool:
         return any(cell.measured for cell in self._workspace.cells(stack).values())

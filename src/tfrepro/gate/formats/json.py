@@ -9,6 +9,7 @@ from tfrepro.gate.report import Item, Report, Section
 from tfrepro.rules import stand_ins
 from tfrepro.rules.side import Side
 
+_API = ("name", "what", "detail", "replacement")
 _VERDICTS = {0: "pass", 1: "fail", 3: "unknown"}
 
 
@@ -19,6 +20,7 @@ def render(report: Report) -> str:
         "from": _stack(report.before),
         "to": _stack(report.after),
         "files": report.files,
+        "coverage": report.coverage and {**report.coverage._asdict(), "traced": report.traced},
         **{section: list(map(_item, report[section])) for section in get_args(Section)},
         "unread": [{"path": path, "reason": why} for path, why in report.unread],
         "gaps": report.gaps,
@@ -54,10 +56,12 @@ def _item(item: Item) -> dict[str, object]:
         "code": item.code or None,
         "change": item.change,
         "title": item.issue.title,
-        "symptom": item.symptom and item.symptom.summary,
+        "symptom": (item.symptom and item.symptom.summary) or None,
         "first_bad": item.first_bad or None,
         "fix": item.issue.fix,
         "fix_command": item.fix_command or None,
-        "fix_passed": item.fix_passed if item.first_bad else None,
+        "fix_passed": item.fix_passed if item.first_bad and not item.from_census else None,
         "note": item.note or None,
+        "api": {key: getattr(item.broken, key) or None for key in _API} if item.broken else None,
+        "check": item.check or None,
     }

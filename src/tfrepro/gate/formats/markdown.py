@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from tfrepro.census.rule import HEADINGS
 from tfrepro.gate.formats import wording
 from tfrepro.gate.report import Item, Report
 from tfrepro.prose import markdown_code, markdown_prose, markdown_text, printable
 
 _MOST_LINES = 20
 """For one issue, or for unread files. GitHub drops a step summary of over 1 MiB."""
+_MOST_ENTRIES = 200
 
 
 def render(report: Report) -> str:
@@ -20,12 +22,18 @@ def _lines(report: Report) -> Iterator[str]:
         yield f"- {label}: {markdown_text(str(side.reading))}"
         yield from (f"  - {_code(note)}" for note in wording.stack_notes(side))
     yield from (f"- {_code(gap)}" for gap in report.gaps)
-    for group in report.groups("findings"):
-        yield from _finding(group)
+    yield from (f"- {markdown_prose(line)}" for line in wording.coverage(report))
+    for silent in (True, False):
+        known, changes = report.findings(silent)
+        for group in known:
+            yield from _finding(group)
+        for what, groups in changes.items():
+            yield from ("", f"### {wording.label(groups[0][0]).title()}: {HEADINGS[what]}", "")
+            yield from _capped(list(map(_change, groups)))
     for section, heading in wording.LISTS.items():
         if groups := report.groups(section):
             yield from ("", f"### {heading}", "")
-            yield from map(_entry, groups)
+            yield from _capped(list(map(_entry, groups)), _MOST_ENTRIES)
     if report.unread:
         yield from ("", f"### {wording.UNREAD}", "")
         yield from _capped([f"- {_code(path)}: {_code(why)}" for path, why in report.unread])
@@ -45,16 +53,22 @@ def _finding(group: Sequence[Item]) -> Iterator[str]:
     yield from ("", "````diff", *wording.fix_diff(item), "````")
 
 
+def _change(group: Sequence[Item]) -> str:
+    item = group[0]
+    said = markdown_prose(f"{item.issue.title}. {item.issue.fix} First bad: {item.first_bad}.")
+    return f"- `{item.issue.slug}`: {said} {', '.join(map(_code, wording.places(group, 3)))}"
+
+
 def _entry(group: Sequence[Item]) -> str:
     item = group[0]
     parts = [f"- `{item.issue.slug}`: {markdown_prose(item.issue.title)}"]
-    parts += map(_code, filter(None, [*wording.places(group, _MOST_LINES), item.note]))
+    parts += map(_code, filter(None, [*wording.places(group, _MOST_LINES), item.note, item.check]))
     return ", ".join(parts)
 
 
-def _capped(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_LINES
-    return [*lines[:_MOST_LINES], f"- and {more:,} more"] if more > 0 else lines
+def _capped(lines: list[str], most: int = _MOST_LINES) -> list[str]:
+    more = len(lines) - most
+    return [*lines[:most], f"- and {more:,} more"] if more > 0 else lines
 
 
 def _code(text: str) -> str:

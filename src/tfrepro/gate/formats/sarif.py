@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tfrepro.catalogue.issue import Issue
+from tfrepro.census.rule import ApiRule
 from tfrepro.gate.formats.entries import Entry, entries, header
 from tfrepro.gate.formats.json import dumps
 from tfrepro.gate.report import Report
@@ -20,7 +21,7 @@ _LEVELS = {"failed": "error", "accepted": "note", "unknown": "warning", "uncheck
 def render(report: Report) -> str:
     results = []
     notifications = [_result(Entry("unchecked", "", " ".join(header(report))))]
-    issues: dict[str, Issue] = {}
+    issues: dict[str, Issue | ApiRule] = {}
     # GitHub refuses a result without a location. With no code, the stack's own line is the place.
     pins = (line for side in (report.after, report.before) for line in side.reading.lines)
     path, line = next(((pin.path, pin.number) for pin in pins if pin.number), (_NO_FILE, 1))
@@ -47,7 +48,7 @@ def render(report: Report) -> str:
     return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _rule(issue: Issue) -> dict[str, object]:
+def _rule(issue: Issue | ApiRule) -> dict[str, object]:
     return {
         "id": issue.slug,
         "shortDescription": {"text": issue.title},

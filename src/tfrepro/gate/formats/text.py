@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from tfrepro.census.rule import HEADINGS
 from tfrepro.gate.formats import wording
 from tfrepro.gate.report import Item, Report
-from tfrepro.prose import printable, wrapped
+from tfrepro.prose import counted, printable, wrapped
 
 _PLACES_QUOTED = 5
 _PLACES_IN_A_LIST = 3
 _UNREAD_SHOWN = 20
+_CHANGES_SHOWN = 40
+_BARE = ("unseen", "inexpressible", "fixed")
 
 
 def render(report: Report) -> str:
@@ -25,33 +28,58 @@ def _lines(report: Report) -> Iterator[str]:
             yield from _wrapped(note, 6)
     for gap in report.gaps:
         yield from _wrapped(gap, 6)
-    for group in report.groups("findings"):
-        yield from _finding(group)
+    for silent in (True, False):
+        known, changes = report.findings(silent)
+        for group in known:
+            yield from _finding(group)
+        for what, groups in changes.items():
+            yield from _changes(HEADINGS[what], groups)
     for section, heading in wording.LISTS.items():
         if groups := report.groups(section):
             yield from ("", heading)
-            if section in ("unseen", "inexpressible", "fixed") and not any(
-                g[0].place for g in groups
-            ):
+            if section in _BARE and not any(g[0].place or g[0].check for g in groups):
                 yield from _wrapped(", ".join(group[0].issue.slug for group in groups), 2)
                 continue
-            for group in groups:
+            for group in groups[:_CHANGES_SHOWN]:
                 where = ", ".join(wording.places(group, _PLACES_IN_A_LIST))
                 entry = f"{group[0].issue.slug} at {where}" if where else group[0].issue.slug
                 yield from _wrapped(f"{entry}: {group[0].note}" if group[0].note else entry, 2, 4)
+                yield from [f"    check: {group[0].check}"] * bool(group[0].check)
+            yield from _more(groups)
     if report.unread:
         yield from ("", wording.UNREAD)
         yield from (f"  {path}: {why}" for path, why in report.unread[:_UNREAD_SHOWN])
         if len(report.unread) > _UNREAD_SHOWN:
             yield f"  and {len(report.unread) - _UNREAD_SHOWN:,} more, which --format json lists"
+    if covered := " ".join(wording.coverage(report)):
+        yield from ("", *_wrapped(covered, 0))
     if report.items:
-        yield from ("", "`tfrepro show SLUG` gives an issue's cause, range and whole fix.")
+        yield from ("", "`tfrepro show` gives a SLUG's cause, range and fix, or a NAME's history.")
+
+
+def _changes(heading: str, groups: Sequence[Sequence[Item]]) -> Iterator[str]:
+    yield from ("", f"[{wording.label(groups[0][0])}] {heading}: {len(groups):,}")
+    for group in groups[:_CHANGES_SHOWN]:
+        item = group[0]
+        said = f"{item.issue.title}. {item.issue.fix} First bad: {item.first_bad}."
+        where = ", ".join(wording.places(group, _PLACES_IN_A_LIST))
+        yield from _wrapped(said, 2, 4)
+        yield from _wrapped(f"{where} ({item.issue.slug})", 4)
+    yield from _more(groups)
+
+
+def _more(groups: Sequence[Sequence[Item]]) -> Iterator[str]:
+    if rest := groups[_CHANGES_SHOWN:]:
+        places = counted(sum(map(len, rest)), "place")
+        yield f"  and {len(rest):,} more at {places}, which --format json lists"
 
 
 def _finding(group: Sequence[Item]) -> Iterator[str]:
     item = group[0]
     yield from ("", f"[{wording.label(item)}] {item.issue.slug}: {item.issue.title}")
-    yield from (f"  {each.place}: {each.code}" for each in group[:_PLACES_QUOTED] if each.place)
+    for each in filter(lambda each: each.place, group[:_PLACES_QUOTED]):
+        yield f"  {each.place}: {each.code}"
+        yield from (f"    {fix}" for fix in [wording.instead(each)] if fix)
     rest = (each.place for each in group[_PLACES_QUOTED:] if each.place)
     for _, places in groupby(rest, lambda place: (place.path, place.cell)):
         first, *others = places

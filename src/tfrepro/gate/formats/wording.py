@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tfrepro.census.rule import ApiRule
 from tfrepro.errors import Exit
 from tfrepro.gate.report import Item, Report, Section
 from tfrepro.prose import counted
@@ -14,7 +15,7 @@ _DIFF_LINES = 8
 LISTS: dict[Section, str] = {
     "unknown": "Unknown",
     "guarded": "Allowed for by a version check or a try",
-    "unseen": "Not checked: may apply, but source cannot reveal it",
+    "unseen": "Not checked: this code could meet it, but source cannot tell",
     "inexpressible": "Not checked: cannot be written for the target",
     "conditional": "Only with other versions of a package",
     "accepted": "Accepted",
@@ -28,7 +29,10 @@ def verdict(report: Report) -> str:
     findings = report["findings"]
     files = counted(report.files or 0, "file")
     if findings:
-        issues = counted(len({item.issue.slug for item in findings}), "known issue")
+        slugs = {item.issue.slug: item.from_census for item in findings}
+        changes = sum(slugs.values())
+        amounts = {"known issue": len(slugs) - changes, "API change": changes}
+        issues = " and ".join(counted(number, noun) for noun, number in amounts.items() if number)
         silent = len({item.issue.slug for item in findings if item.kind == "wrong-result"})
         where = f" at {counted(len(findings), 'place')} in the {files} read" if report.files else ""
         changing = len({item.issue.slug for item in findings if item.was_silent})
@@ -71,11 +75,15 @@ def label(item: Item) -> str:
 
 
 def effect(item: Item) -> str:
+    if item.from_census:
+        return ""
     text = f"{TITLES[item.change].capitalize()}: {item.symptom.summary}" if item.symptom else ""
     return f"{text} {item.note}" if item.was_silent else text
 
 
 def fix_heading(item: Item) -> str:
+    if item.from_census:
+        return "Fix"
     return "Tested fix" if item.fix_passed else "Fix, which failed on the target"
 
 
@@ -94,7 +102,25 @@ def message(item: Item) -> str:
     parts += [f"({item.note})"] if item.note and not item.was_silent else []
     if item.first_bad:
         parts += [f"First bad: {item.first_bad}.", f"{fix_heading(item)}: {item.issue.fix}"]
+    parts += [instead(item)] + [f"To check it: {item.check}"] * bool(item.check)
     return " ".join(" ".join(parts).split())
+
+
+def instead(item: Item) -> str:
+    """The census's replacement, beside the general fix of an issue."""
+    known = item.broken and item.broken.replacement and not item.from_census
+    return ApiRule(item.broken).fix if item.broken and known else ""
+
+
+def coverage(report: Report) -> Iterator[str]:
+    if report.coverage:
+        resolved, unresolved = report.coverage
+        judged = f"The census judged {counted(resolved, 'call')} into the libraries"
+        yield f"{judged}; {unresolved:,} more could not be resolved."
+        if unresolved and report.traced is None:
+            yield "Add `-- COMMAND` to see what those really call."
+    if report.traced is not None:
+        yield f"A traced run on the source showed {counted(report.traced, 'distinct call')}."
 
 
 def places(group: Sequence[Item], most: int) -> list[str]:
