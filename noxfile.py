@@ -12,7 +12,7 @@ nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.reuse_venv = "yes"
 
 ROOT = Path(__file__).resolve().parent
-DATA = ("matrix/stacks.toml", "matrix/locks/*.txt", "matrix/results/*.json")
+DATA = ("matrix/stacks.toml", "matrix/locks/*.txt", "matrix/results/*.json", "matrix/census/*")
 
 
 def install(session: nox.Session, extras: str = "") -> None:
@@ -57,6 +57,12 @@ def tests(session: nox.Session) -> None:
 def lock(session: nox.Session) -> None:
     """Resolve and smoke-test the stacks that have no lock, or those named."""
     tfrepro(session, "lock")
+
+
+@nox.session
+def census(session: nox.Session) -> None:
+    """Take the census of the API on the stacks that it lacks, or --all."""
+    tfrepro(session, "census")
 
 
 @nox.session

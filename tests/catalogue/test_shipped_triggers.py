@@ -2,17 +2,23 @@
 
 import pytest
 
+from tfrepro.census.api import Api
 from tfrepro.rules.scan import scan
+from tfrepro.rules.touches import Sieve
 from tfrepro.workspace import Workspace
 
 ISSUES = [issue for issue in Workspace().issues if issue.triggers]
+SIEVE = Sieve(
+    [Api.taken_on(Workspace().census, "tf1.14.0-keras2.2.5-py3.7")],
+    [Api.taken_on(Workspace().census, "tf2.21.0-py3.11")],
+)
 every_issue = pytest.mark.parametrize("issue", ISSUES, ids=lambda issue: issue.slug)
 
 
 def lines_hit(issue, script):
-    result = scan([issue.path(script)], {issue.slug: issue.triggers})
+    result = scan([issue.path(script)], {issue.slug: issue.triggers}, sieve=SIEVE)
     assert not result.unread
-    return [hit.place.line for hit in result.hits]
+    return [hit.place.line for hit in result.hits if hit.slug == issue.slug]
 
 
 @every_issue

@@ -50,6 +50,12 @@ _NO_BEARING = re.compile(
     r"|use_cudnn|parallel_iterations|swap_memory|workers|max_queue_size|update_freq|interval"
 )
 """Parameters whose default changes the look or the speed, but no result."""
+_PASSED_ON = re.compile(
+    r"name|trainable|autocast|dtype|dynamic|weights|type_spec|activity_regularizer"
+    r"|batch_\w+|input_(shape|dim)"
+)
+"""Keywords of all layers, whose effect a layer that was only made does not always show."""
+_SAME_MEANING = {"normal": "truncated_normal"}
 
 
 class Touch(NamedTuple):
@@ -165,37 +171,50 @@ def _of_call(touch: Touch, old: Api, new: Api) -> Iterator[Break]:
 
 
 def _of_keywords(name: str, touch: Touch, before: Fact, after: Fact) -> Iterator[Break]:
-    for keyword in touch.keywords:
+    # The census tried `Model(inputs, outputs)`, which takes less than a subclass's `Model()` does.
+    is_subclass = name.endswith(".Model") and not (
+        touch.positions or {"input", "inputs"} & {*touch.keywords}
+    )
+    for keyword in () if is_subclass else touch.keywords:
         was, now = before.keyword(keyword), after.keyword(keyword)
+        had_effect = keyword not in before.tried("ignored") and not _PASSED_ON.fullmatch(keyword)
         if now == "refused" and was != "refused":
             yield Break(name, "refused", keyword, _renamed(keyword, before, after))
-        elif now == "ignored" and was == "taken" and keyword not in before.tried("ignored"):
+        elif (was, now) == ("taken", "ignored") and had_effect:
             yield Break(name, "ignored", keyword, _renamed(keyword, before, after))
 
 
 def _renamed(keyword: str, before: Fact, after: Fact) -> str:
-    """The new parameter that stands where an old one stood."""
+    """The parameter that is spelled alike, or that is required where this one stood."""
     was, now = before.parameters, after.parameters
-    if not was or not now or keyword not in was.positional[: len(now.positional)]:
+    if not was or not now:
         return ""
-    at = was.positional.index(keyword)
-    other = now.positional[at]
-    in_step = was.positional[:at] == now.positional[:at] and len(was.positional) > at
-    alike = (keyword in was.required) == (other in now.required)
-    same_default = was.defaults.get(keyword) == now.defaults.get(other)
-    akin = at == 0 or keyword in was.required or keyword.replace("_", "") == other.replace("_", "")
-    return other if in_step and alike and same_default and akin and not was.has(other) else ""
+    alike = [
+        each
+        for each in (*now.required, *now.defaults)
+        if each.replace("_", "") == keyword.replace("_", "")
+    ]
+    pairs = zip(was.positional, now.positional, strict=False)
+    first = next(((old, new) for old, new in pairs if old != new), ("", ""))
+    stands_there = first[0] == keyword and first[1] in now.required and not _is_own(first[1], was)
+    return next(iter(alike), first[1] if stands_there else "")
 
 
 def _of_positions(name: str, touch: Touch, was: Signature, now: Signature) -> Iterator[Break]:
     """Only the first that moved: the rest follow from it. One that is only renamed has not."""
     for at, parameter in enumerate(was.positional[: touch.positions]):
         other = now.positional[at] if at < len(now.positional) else ""
-        shifted = other != parameter and (now.has(parameter) or was.has(other))
+        shifted = other != parameter and (_is_own(parameter, now) or _is_own(other, was))
         if shifted if other else not now.takes_more_positions:
             fix = f"{parameter}=" if now.has(parameter) else ""
             yield Break(name, "moved", parameter, fix, str(at + 1), other)
             return
+
+
+def _is_own(parameter: str, signature: Signature) -> bool:
+    """Whether it is more than a second spelling of another, which TensorFlow puts after `name`."""
+    order = [each for each in signature.positional if each in (parameter, "name")]
+    return signature.has(parameter) and order != ["name", parameter]
 
 
 def _of_strings(touch: Touch, was: Signature, old: Api, new: Api) -> Iterator[Break]:
@@ -215,5 +234,7 @@ def _differs(parameter: str, old: object, new: object) -> bool:
     if None in (old, new) or "auto" in (old, new) or _NO_BEARING.fullmatch(parameter):
         return False
     if isinstance(old, str) and isinstance(new, str):
-        return old.lower().replace("_", "") != new.lower().replace("_", "")
+        return (
+            len({_SAME_MEANING.get(each, each).lower().replace("_", "") for each in (old, new)}) > 1
+        )
     return not isinstance(old, str) and not isinstance(new, str) and old != new

@@ -3,7 +3,8 @@
 `stacks.txt`  a line for each stack: its id, its lock's fingerprint, and the stack that it changes
 `names.txt`   under each `[parent]`, a line for each word: `word 0=12 34=`. On stack 0 it has the
               fact on line 12 of `values.txt`, and on stack 34 it is missing.
-`values.txt`  each distinct text once, and each fact as the numbers of its texts' lines
+`values.txt`  each distinct text once, and each fact as the numbers of its texts' lines. A list is
+              its first text's line and its rest's. Lines count from 0, in hexadecimal.
 
 Nothing is parsed until it is asked for, which keeps an answer quick.
 """
@@ -101,12 +102,19 @@ class Census:
         if line not in self._facts:
             values = self._values
             fields = zip(
-                Fact.__struct_fields__, values[int(line)].decode().split("|"), strict=False
+                Fact.__struct_fields__, values[int(line, 16)].decode().split("|"), strict=False
             )
-            texts = {key: tuple(values[int(n)].decode() for n in at.split()) for key, at in fields}
-            given = {key: each if key in _LISTS else "".join(each) for key, each in texts.items()}
+            given = {
+                key: self._list(at) if key in _LISTS else values[int(at, 16)].decode()
+                for key, at in fields
+                if at
+            }
             self._facts[line] = msgspec.convert(given, Fact)
         return self._facts[line]
+
+    def _list(self, line: str) -> tuple[str, ...]:
+        first, _, rest = self._values[int(line, 16)].decode().partition(" ")
+        return self._values[int(first, 16)].decode(), *(self._list(rest) if rest else ())
 
     @cached_property
     def _lineages(self) -> dict[str, list[str]]:
@@ -135,15 +143,17 @@ def write_census(folder: Path, stacks: Iterable[tuple[Column, Mapping[str, Fact]
     lines: dict[Fact, str] = {}
 
     def number(text: str) -> str:
-        return str(values.setdefault(" ".join(text.splitlines()), len(values)))
+        return f"{values.setdefault(' '.join(text.splitlines()), len(values)):x}"
+
+    def field(value: str | tuple[str, ...]) -> str:
+        if value and isinstance(value, tuple):
+            return number(f"{number(value[0])} {field(value[1:])}".strip())
+        return number(value) if value and isinstance(value, str) else ""
 
     def line_of(fact: Fact) -> str:
         if fact not in lines:
             fields = (getattr(fact, key) for key in Fact.__struct_fields__)
-            texts = (each if isinstance(each, tuple) else [each] * bool(each) for each in fields)
-            lines[fact] = number(
-                "|".join(" ".join(map(number, each)) for each in texts).rstrip("|")
-            )
+            lines[fact] = number("|".join(map(field, fields)).rstrip("|"))
         return lines[fact]
 
     columns, tables = list[Column](), dict[str, dict[str, str]]()

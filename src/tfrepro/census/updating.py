@@ -80,4 +80,7 @@ def _slim(answer: Answer, shared: dict[Answer, Answer]) -> Answer:
 
 
 def _as_fact(answer: Answer) -> Fact:
-    return Fact(*msgspec.structs.astuple(answer)[: len(Fact.__struct_fields__)])
+    fact = Fact(*msgspec.structs.astuple(answer)[: len(Fact.__struct_fields__)])
+    # With what it inherits last, an instance's list is stored as the end of its class's.
+    own_first = sorted(fact.instance, key=fact.members.__contains__)
+    return msgspec.structs.replace(fact, instance=tuple(own_first))

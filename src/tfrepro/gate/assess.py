@@ -33,16 +33,23 @@ def assess(
     settings = read_settings(paths[0] if paths else ".", workspace.slugs)
     report, sought, scanned = Report(move), list[Issue](), Scan()
     has_code = bool(paths) or may_be_empty
+    if measure:
+        from tfrepro.gate import measuring  # it needs Linux, and is slow to import
+
+        for side in (move.before, move.after) if has_code else ():
+            measuring.take_census(workspace, side)
     if has_code:
-        sought = [i for i in workspace.issues if i.triggers and (measure or _matters(move, i))]
+        sought = [
+            i
+            for i in workspace.issues
+            if _can_be_sought(move, i) and (measure or _matters(move, i))
+        ]
         files = _files(paths, settings, report, may_be_empty)
         scanned = _scan(files, sought, report, trace and _without_excluded(trace, settings))
     code = Code(move, scanned)
     report.lacks_tf_keras = code.lacks_tf_keras
     hits = [hit for hit in scanned.hits if not hit.slug.startswith((IMPORTS_TF_KERAS, _CLUE))]
     if measure:
-        from tfrepro.gate import measuring  # it needs Linux, and is slow to import
-
         slugs = {hit.slug for hit in hits if not hit.touch}
         touched = workspace.select(slugs) if slugs or not has_code else []
         for side in (move.before, move.after):
@@ -55,6 +62,11 @@ def assess(
             section, item = "accepted", replace(item, note=reason)
         report.items.setdefault(section, []).append(item)
     return report
+
+
+def _can_be_sought(move: Move, issue: Issue) -> bool:
+    has_census = bool(move.workspace.census.columns)
+    return bool(issue.triggers) and (has_census or not any(each.gone for each in issue.triggers))
 
 
 def _matters(move: Move, issue: Issue) -> bool:

@@ -1,5 +1,6 @@
 """One end of a move: the user's stack, and what the record says about each issue on it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from packaging.version import InvalidVersion, Version
 
 from tfrepro.catalogue.issue import Issue
 from tfrepro.census.api import Api, api_of
+from tfrepro.census.store import Census
 from tfrepro.errors import CouldNotTest
 from tfrepro.record.cell import Cell
 from tfrepro.record.kerases import TITLES, is_about_the_keras_package, keras_behind, other_keras
@@ -39,6 +41,12 @@ class Side:
         self.measured: dict[str, Evidence] = {}
         """By slug: what has just been run on the exact stack."""
         self._apis: dict[tuple[bool, bool], Api] = {}
+        self._census: tuple[Sequence[Stack], Census] | None = None
+
+    def use_census(self, stacks: Sequence[Stack], census: Census) -> None:
+        """One that has just been taken on the exact stack."""
+        self._census, self._apis = (stacks, census), {}
+        vars(self).pop("installed", None)
 
     @cached_property
     def stack(self) -> Stack:
@@ -127,7 +135,7 @@ class Side:
         if key not in self._apis:
             pins = (Pin(n, v) for n, v in self.reading.pins.items() if n == "numpy")
             stack = Stack(self.stack.request, self.stack.lock.with_pins(list(pins)))
-            stacks, census = self._workspace.stacks, self._workspace.census
+            stacks, census = self._census or (self._workspace.stacks, self._workspace.census)
             self._apis[key] = api_of(stack, stacks, census, legacy=key[0], guess_keras=key[1])
         return self._apis[key]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tfrepro.analysis.uses import Span, Use, Uses
 from tfrepro.analysis.values import SHIMMED, UNKNOWN
 from tfrepro.census.api import PARTS, Api
-from tfrepro.census.breaks import Break, Touch, breaks
+from tfrepro.census.breaks import Break, Touch, breaks, class_of
 from tfrepro.rules.matching import Match
 
 _LIBRARIES = tuple(f"{part}." for part in PARTS)
@@ -54,7 +54,7 @@ class Sieve:
         traced_lines = {Span.of(node).line for node in traced}
         for use in (each for each in uses.calls() if each.node not in traced):
             if any(name.lstrip(SHIMMED).startswith(_LIBRARIES) for name in use.names):
-                known = use.arguments.complete
+                known = use.arguments.complete and any(map(self._is_covered, use.names))
             elif self._may_be_keras(use):
                 known = False
             else:
@@ -62,6 +62,15 @@ class Sieve:
             known = known or use.line in traced_lines
             resolved, unresolved = resolved + known, unresolved + (not known)
         return Coverage(resolved, unresolved)
+
+    def _is_covered(self, name: str) -> bool:
+        """Whether the census has what is called, which it lacks for a method of most results."""
+        name = name.lstrip(SHIMMED)
+        owner, _, _ = name.rpartition(".")
+        known = "(" not in name or class_of(owner) or class_of(name)
+        return bool(known) and all(
+            api.covers(name) for api in (*self._sources[:1], *self._targets[:1])
+        )
 
     def _may_be_keras(self, use: Use) -> bool:
         unknown = [name for name in use.names if name.lstrip(SHIMMED).startswith(UNKNOWN)]
