@@ -55,7 +55,11 @@ def biography(census: Census, lines: Sequence[Line], asked: str) -> Biography:
     owner = owner.removesuffix("()")
     history = History(census, lines, spelling.method(census, owner, word) or name)
     if history.present:
-        found = _outline(history, name, history.where(lambda f: f.how), history.replacement())
+        # A method is stored only where an instance could be made, but its class shows it too.
+        kind, is_method, _ = history.name.partition("()")
+        inherited = history.of(kind).member(word) if is_method else {}
+        holds: Holds = {s: bool(f.how or inherited.get(s)) for s, f in history.facts.items()}
+        found = _outline(history, name, holds, history.replacement())
         found.raises = [
             Raising(error, history.range({s: f.raises == error for s, f in history.facts.items()}))
             for error in dict.fromkeys(f.raises for f in history.present.values() if f.raises)

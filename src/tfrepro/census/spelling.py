@@ -75,4 +75,6 @@ def from_slug(census: Census, wanted: str, parent: str = "") -> str:
 
 def _unusualness(name: str) -> tuple[object, ...]:
     odd = re.search(r"\.(compat|raw_ops|experimental|legacy|ops)\.", name)
-    return bool(odd), ROOTS.index(name.partition(".")[0]), name.count("."), name
+    # `tensorflow.layers.Dense` and `tensorflow.metrics.Mean` are the less known names.
+    outside_keras = name.rpartition(".")[2][:1].isupper() and "keras." not in name
+    return bool(odd), outside_keras, ROOTS.index(name.partition(".")[0]), name.count("."), name

@@ -29,7 +29,7 @@ def run(options: argparse.Namespace) -> Exit:
         print_json(document(answer, workspace))
     else:
         print(describe(answer, workspace))
-    if answer.matches:
+    if answer.matches or answer.findings:
         return Exit.OK
     return Exit.FINDINGS if answer.complete else Exit.COULD_NOT_TEST
 

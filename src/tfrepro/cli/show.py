@@ -2,6 +2,8 @@
 
 import argparse
 
+from tfrepro.census.biography import biography, describe
+from tfrepro.census.slugs import PREFIX
 from tfrepro.cli.output import add_format, print_json
 from tfrepro.errors import Exit
 from tfrepro.record.profile import Profile
@@ -11,12 +13,22 @@ from tfrepro.workspace import Workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("slug", metavar="SLUG")
+    parser.add_argument(
+        "slug", metavar="SLUG|NAME", help="an issue, or a name such as tf.keras.layers.Dense"
+    )
     add_format(parser)
 
 
 def run(options: argparse.Namespace) -> Exit:
     workspace = Workspace(options.catalogue)
+    is_name = "." in options.slug or options.slug.startswith(PREFIX)
+    if is_name and options.slug not in workspace.slugs and workspace.census.columns:
+        found = biography(workspace.census, workspace.lines, options.slug)
+        if options.format == "json":
+            print_json(found)
+        else:
+            print(describe(found))
+        return Exit.OK
     profile = workspace.profile(workspace.issue(options.slug))
     if options.format == "json":
         print_json(_document(workspace, profile))

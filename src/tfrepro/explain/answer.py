@@ -1,8 +1,9 @@
 """An answer, for a terminal and as JSON."""
 
 from tfrepro.catalogue.symptom import Fit
+from tfrepro.explain.finding import Finding
 from tfrepro.explain.lookup import Answer
-from tfrepro.prose import field
+from tfrepro.prose import field, printable
 from tfrepro.record.profile import Profile
 from tfrepro.report.terminal import describe_remedy, headline
 from tfrepro.symptoms.match import REASONS, Match
@@ -12,36 +13,61 @@ _INCOMPLETE = "So much of this log resembles known errors that not all of it was
 
 
 def describe(answer: Answer, workspace: Workspace) -> str:
-    parts = []
-    if not answer.matches and answer.complete:
+    parts, ordered = [], _in_order(answer)
+    if not ordered and answer.complete:
         parts.append(
             f"Nothing is known about this error: it matches none of the {len(workspace.slugs)} "
             "issues.\nIf it came with an upgrade, `tfrepro bisect` finds the release."
         )
-    elif answer.matches and answer.matches[0].fit is not Fit.EXACT:
+    elif ordered and ordered[0].label != "exact":
         parts.append("No known issue matches exactly. The nearest may not be your problem.")
     quoted = ""
-    for position, match in enumerate(answer.matches):
-        profile = workspace.profile(match.issue)
-        lines = [field(match.label.capitalize(), headline(match.issue))]
-        if match.quote not in ("", quoted):
-            quoted = match.quote
+    for position, each in enumerate(ordered):
+        title = headline(each.issue) if isinstance(each, Match) else f"{each.slug}: {each.title}"
+        lines = [field(each.label.capitalize(), printable(title))]
+        if each.quote not in ("", quoted):
+            quoted = each.quote
             lines.append(field("Error", quoted))
-        if match.fit is not Fit.EXACT:
-            lines.append(field("Because", REASONS[match.fit]))
-        lines += _ranges(match, profile)
-        if position == 0 and match.offers_fix:
-            lines += ["", describe_remedy(profile)]
+        if isinstance(each, Match):
+            lines += _issue_lines(each, workspace.profile(each.issue), in_full=position == 0)
         else:
-            lines.append(field("Cause", match.issue.cause))
-            lines.append(field("More", f"tfrepro show {match.issue.slug}"))
+            lines += _finding_lines(each)
         parts.append("\n".join(lines))
     return "\n\n".join(parts if answer.complete else [*parts, _INCOMPLETE])
 
 
 def document(answer: Answer, workspace: Workspace) -> dict[str, object]:
-    matches = [_match(match, workspace.profile(match.issue)) for match in answer.matches]
+    matches = [
+        _match(each, workspace.profile(each.issue)) if isinstance(each, Match) else _finding(each)
+        for each in _in_order(answer)
+    ]
     return {"matches": matches, "complete": answer.complete}
+
+
+def _in_order(answer: Answer) -> list[Match | Finding]:
+    exact = [match for match in answer.matches if match.fit is Fit.EXACT]
+    findings = sorted(answer.findings, key=lambda finding: bool(finding.doubt))
+    return [*exact, *findings, *answer.matches[len(exact) :]]
+
+
+def _issue_lines(match: Match, profile: Profile, *, in_full: bool) -> list[str]:
+    lines = [] if match.fit is Fit.EXACT else [field("Because", REASONS[match.fit])]
+    lines += _ranges(match, profile)
+    if in_full and match.offers_fix:
+        return [*lines, "", describe_remedy(profile)]
+    more = f"tfrepro show {match.issue.slug}"
+    return [*lines, field("Cause", match.issue.cause), field("More", more)]
+
+
+def _finding_lines(finding: Finding) -> list[str]:
+    def fields(**texts: str) -> list[str]:
+        return [field(label, printable(text)) for label, text in texts.items() if text]
+
+    return [
+        *fields(Because=finding.doubt, Exists=finding.range, Cause=finding.cause),
+        *(f"{'':10}{line}" for line in finding.details),
+        *fields(Fix=finding.fix, More=finding.show and f"tfrepro show {finding.show}"),
+    ]
 
 
 def _ranges(match: Match, profile: Profile) -> list[str]:
@@ -68,4 +94,20 @@ def _match(match: Match, profile: Profile) -> dict[str, object]:
             {"summary": a.summary, "verdict": a.verdict} for a in profile.advice if match.offers_fix
         ],
         "sources": issue.sources,
+    }
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    return {
+        "slug": finding.slug,
+        "match": finding.label,
+        "reason": finding.doubt or "the census has measured what the error says is missing",
+        "error": finding.quote,
+        "title": finding.title,
+        "range": finding.range or None,
+        "cause": "\n".join([finding.cause, *finding.details]),
+        "fix": finding.fix or None,
+        "diff": None,
+        "advice": [],
+        "sources": [],
     }

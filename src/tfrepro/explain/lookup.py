@@ -1,16 +1,19 @@
-"""Looking a text of any size up in the catalogue."""
+"""Looking a text of any size up in the catalogue and the census."""
 
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from tfrepro.catalogue.symptom import Fit
-from tfrepro.symptoms.match import Match, Target, matches_in, targets
+from tfrepro.explain import distributions, missing
+from tfrepro.explain.complaints import complaint
+from tfrepro.explain.finding import Finding
+from tfrepro.symptoms.match import Match, Target, matches_in, quote, targets
 from tfrepro.symptoms.near import near_misses
 from tfrepro.symptoms.paste import LONGEST_MESSAGE, Failure, clean, failures
-from tfrepro.symptoms.wordings import letters, words
+from tfrepro.symptoms.wordings import letters, loosened, words
 from tfrepro.workspace import Workspace
 
 _BLOCK = 64_000
@@ -19,7 +22,7 @@ _TRIES = 4
 """How many blocks with a symptom's words are read closely in vain, before others get a turn."""
 _SECONDS, _SECONDS_PER_CHARACTER, _SECONDS_PER_BLOCK = 1.0, 5e-8, 0.25
 _FAILURES_COMPARED = 10
-_MOST_RELATED = 3
+_MOST_RELATED = _MOST_FINDINGS = 3
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Answer:
     """Best first, and each issue once."""
     complete: bool
     """False if the text had so much that resembles known errors that not all was compared."""
+    findings: list[Finding]
+    """What the census says of the errors that no issue matches exactly, last error first."""
 
 
 def look_up(text: str, workspace: Workspace) -> Answer:
@@ -39,15 +44,31 @@ def look_up(text: str, workspace: Workspace) -> Answer:
         found += _near(clean(text[-_BLOCK:]), others, workspace)
     best = _best_first(found, workspace)
     exact = [match for match in best if match.fit is Fit.EXACT]
+    findings = _findings(clean(text[-_BLOCK:]), exact, workspace)
     if not exact:
-        return Answer(best[:_MOST_RELATED], complete)
+        return Answer(best[:_MOST_RELATED], complete, findings)
     twins = (
         Match(workspace.issue(slug), workspace.issue(slug).symptoms[0], Fit.TWIN)
         for match in exact
         for slug in match.issue.related
         if slug in workspace.slugs
     )
-    return Answer(_best_first([*exact, *twins], workspace), complete)
+    return Answer(_best_first([*exact, *twins], workspace), complete, findings)
+
+
+def _findings(passage: str, exact: Sequence[Match], workspace: Workspace) -> list[Finding]:
+    if not workspace.census.columns:
+        return []
+    no_wheel = distributions.answer(passage, workspace.census.folder)
+    found = {no_wheel.slug: no_wheel} if no_wheel else {}
+    patterns = [loosened(match.symptom.pattern) for match in exact if match.symptom.pattern]
+    raised = list(islice(failures(passage), _FAILURES_COMPARED))
+    for failure in raised or [Failure("", passage[-1500:], passage[-3000:])]:
+        if any(pattern.search(each) for pattern in patterns for each in failure.readings):
+            continue
+        if (lack := complaint(failure)) and (finding := missing.answer(lack, workspace)):
+            found.setdefault(finding.slug, replace(finding, quote=quote(failure)))
+    return list(found.values())[:_MOST_FINDINGS]
 
 
 def _search(text: str, wanted: Sequence[Target]) -> tuple[list[Match], bool]:

@@ -11,7 +11,7 @@ from tfrepro.report.markdown import require_own_files
 from tfrepro.stacks.lines import neighbours
 from tfrepro.stacks.table import Entry, lock_path, read_stacks
 from tfrepro.storage import write_atomically
-from tfrepro.watch import releases
+from tfrepro.watch import census, releases
 from tfrepro.watch.comparison import compare, newest_release
 from tfrepro.watch.table import add_entry
 from tfrepro.workspace import Workspace
@@ -30,11 +30,13 @@ def add_releases(root: Path, drop: bool) -> set[Exit]:
     ):
         for alternatives in list(find(Workspace(root).stacks)):
             if entry := _lock_first(folder, alternatives):
-                statuses.add(_record(Workspace(root), entry.id, drop))
+                statuses |= _record(Workspace(root), entry.id, drop)
             else:
                 statuses.add(Exit.COULD_NOT_TEST)
     if not statuses:
         print("No new release of TensorFlow, Keras or tf-keras.")
+    if Workspace(root).census.columns:
+        statuses |= census.catch_up(root, drop)
     return statuses
 
 
@@ -53,12 +55,14 @@ def _lock_first(folder: Path, alternatives: Sequence[Entry]) -> Entry | None:
     return None
 
 
-def _record(workspace: Workspace, stack_id: str, drop: bool) -> Exit:
+def _record(workspace: Workspace, stack_id: str, drop: bool) -> set[Exit]:
     stack = workspace.stacks_by_id[stack_id]
     before = (one for one, other in neighbours(workspace.lines) if other is stack)
     baseline = next(before, newest_release(workspace))
     print(f"Added {stack.id}: {stack}")
+    # First, since the session may drop the environment.
+    status = census.take(workspace.root, stack.id, drop_base=drop)
     session = Session(workspace, workspace.issues, [stack], drop=drop)
     session.measure()
     session.record()
-    return compare(session, baseline)
+    return {status, compare(session, baseline)}
