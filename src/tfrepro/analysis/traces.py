@@ -55,7 +55,7 @@ class _Statement(NamedTuple):
 
 
 class _Spot(NamedTuple):
-    """A call or an attribute in the source, with the results of `x if test else y` that reach it."""
+    """A call or an attribute in the source, with the tests of each `x if test else y` around it."""
 
     node: ast.Call | ast.Attribute
     statement: _Statement
@@ -70,7 +70,7 @@ def graft(tree: ast.Module, calls: Sequence[Call]) -> set[ast.AST]:
     added: dict[ast.stmt, tuple[_Statement, list[ast.stmt]]] = {}
     for call in dict.fromkeys(calls):
         spot, is_real = file.locate(call)
-        if not spot or call.word in file.probed(spot.statement.function):
+        if not spot or file.has_asked_for(call.word, spot):
             continue
         node = file.expression(call, spot.node, is_real)
         grafted |= {each for each in ast.walk(node) if isinstance(each, ast.Call | ast.Attribute)}
@@ -87,7 +87,8 @@ def graft(tree: ast.Module, calls: Sequence[Call]) -> set[ast.AST]:
 class _File:
     def __init__(self, tree: ast.Module) -> None:
         self._spots: dict[int, list[_Spot]] = defaultdict(list)
-        self._probed: dict[ast.AST, set[object]] = defaultdict(set)
+        self._probes: dict[tuple[ast.AST, object], int] = {}
+        """The line of the first statement in a function that asks whether a word is there."""
         self._imported: set[str] = set()
         """The variables that imports of the libraries bind."""
         self._roots: set[str] = set()
@@ -100,12 +101,12 @@ class _File:
                     case ast.Call(ast.Name("hasattr"), [_, ast.Constant(word)]) | ast.Call(
                         ast.Name("getattr"), [_, ast.Constant(word), _]
                     ):
-                        self._probed[statement.function].add(word)
+                        self._probes.setdefault((statement.function, word), statement.node.lineno)
                     case ast.Attribute(attr="keras"):
                         self._roots.add("tensorflow.keras")
 
     def _read_import(self, node: ast.stmt) -> None:
-        if not isinstance(node, ast.Import | ast.ImportFrom) or getattr(node, "level", 0):
+        if not isinstance(node, ast.Import | ast.ImportFrom) or vars(node).get("level"):
             return
         for alias in node.names:
             parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
@@ -113,9 +114,10 @@ class _File:
                 self._imported.add(alias.asname or alias.name.partition(".")[0])
                 self._roots.add("tensorflow.keras" if "keras" in parts[1:] else parts[0])
 
-    def probed(self, function: ast.AST) -> set[object]:
-        """The words that a function asks for, and so can do without."""
-        return self._probed[function]
+    def has_asked_for(self, word: str, spot: _Spot) -> bool:
+        """Code that has asked whether an attribute is there can do without it."""
+        line = self._probes.get((spot.statement.function, word))
+        return line is not None and line <= spot.statement.node.lineno
 
     def locate(self, call: Call) -> tuple[_Spot | None, bool]:
         """Where a call was made, and whether that is the very node or only one on its line."""

@@ -18,7 +18,7 @@ _SHARE_OF_MEMORY = 0.8
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 _SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH", "XLA_FLAGS")
 """They name installed programs, which are not copied."""
-_SET_BY_THE_RUNNER = ("PYTHONHOME", "VIRTUAL_ENV", "TFREPRO_REPORT")
+_SET_BY_THE_RUNNER = ("PYTHONHOME", "VIRTUAL_ENV", "TFREPRO_REPORT", "TFREPRO_TRACE")
 
 
 def add_job_options(parser: argparse.ArgumentParser) -> None:

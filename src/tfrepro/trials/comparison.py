@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from tfrepro.analysis.traces import Trace
 from tfrepro.catalogue.issue import Issue
 from tfrepro.errors import Exit
 from tfrepro.prose import markdown_cell, markdown_code, markdown_table
@@ -15,6 +16,7 @@ from tfrepro.trials.failures import known_slugs, missing_package, same_failure
 from tfrepro.trials.pytest_results import SKIPPED
 from tfrepro.trials.results import Progress, Result, run_on
 from tfrepro.trials.table import overruled_note
+from tfrepro.trials.tracing import Tracer
 from tfrepro.trials.trial import Job, Trial, has_failed
 from tfrepro.workspace import Workspace
 
@@ -107,6 +109,8 @@ class Comparison:
     before: Result
     after: Result
     changes: list[Change]
+    trace: Trace = field(default_factory=Trace)
+    """The calls that reached the libraries on the baseline."""
 
     @property
     def verdict(self) -> Verdict:
@@ -192,11 +196,11 @@ def compare(
     job: Job, before: Reading, after: Reading, workspace: Workspace, progress: Progress
 ) -> Comparison:
     job = job.between([before, after], workspace.stacks)
-    baseline, target = run_on(job, [before, after], workspace.stacks, progress)
+    tracer = Tracer()
+    baseline, target = run_on(job, [before, after], workspace.stacks, progress, tracer)
     name = str(job.command)
-    return Comparison(
-        name, baseline, target, changes(name, baseline.trial, target.trial, workspace.issues)
-    )
+    found = changes(name, baseline.trial, target.trial, workspace.issues)
+    return Comparison(name, baseline, target, found, tracer.trace(target.stack))
 
 
 def _words(verdict: Verdict) -> str:

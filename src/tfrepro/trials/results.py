@@ -9,6 +9,7 @@ from tfrepro.locking.pinned import request_of, stack_to_try
 from tfrepro.stacks.reading import Reading
 from tfrepro.stacks.stack import Request, Stack, Versions
 from tfrepro.trials.logs import log_folder
+from tfrepro.trials.tracing import Tracer
 from tfrepro.trials.trial import Job, Trial
 
 Progress = Callable[[str], None]
@@ -21,11 +22,18 @@ class Result:
     trial: Trial
     overruled: list[str] = field(default_factory=list)
     """Packages of the requirements file that ran in the stack's version instead."""
+    stack: Stack | None = None
+    """With the extras. None if it could not be locked."""
 
 
 def run_on(
-    job: Job, readings: Iterable[Reading], stacks: Sequence[Stack], progress: Progress
+    job: Job,
+    readings: Iterable[Reading],
+    stacks: Sequence[Stack],
+    progress: Progress,
+    tracer: Tracer | None = None,
 ) -> list[Result]:
+    """The tracer watches the run on the first stack."""
     # All are locked first, so that a mistyped version is refused before an hour's training.
     prepared = [_prepare(job, reading, stacks, progress) for reading in readings]
     folder = log_folder()
@@ -39,8 +47,10 @@ def run_on(
         )
         log = folder / f"{stack.id}.log"
         log = log.with_suffix(f".{len(results)}.log") if log.exists() else log
-        trial = job.run(stack, log)
-        results.append(Result(stack.request, stack.versions, trial, job.extras.overruled(stack)))
+        trial = job.run(stack, log, None if results else tracer)
+        results.append(
+            Result(stack.request, stack.versions, trial, job.extras.overruled(stack), stack)
+        )
     return results
 
 

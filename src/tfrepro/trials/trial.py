@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from tfrepro.storage import fingerprint
 from tfrepro.trials import pytest_results
 from tfrepro.trials.command import Command
 from tfrepro.trials.project import Copy, Project
+from tfrepro.trials.tracing import Tracer
 
 _FRAME = re.compile(r'(?m)^  File "([^"]+)", line (\d+)')
 _NO_MODULE = re.compile(r"(?m)^\S*python[\d.]*: (No module named .*|Error while finding .*)$")
@@ -72,15 +74,18 @@ class Job:
         """With the project's own packages, which the ends name, for each stack that lacks them."""
         return replace(self, extras=self.extras.between(ends, stacks))
 
-    def run(self, stack: Stack, log: Path) -> Trial:
+    def run(self, stack: Stack, log: Path, tracer: Tracer | None = None) -> Trial:
         """Run in a new copy of the project. The stack must already have the extras."""
         with (
             Runner() as runner,
             self.project.copy() as copy,
             scratch() as plugins,
+            ExitStack() as tracing,
         ):
             argv = [copy.redirect(word) for word in self.command.argv]
             variables = {name: copy.redirect(value) for name, value in self.variables.items()}
+            if tracer:
+                variables |= tracing.enter_context(tracer.watching(copy))
             if is_pytest := self.command.module == "pytest":
                 argv = pytest_results.with_plugin(argv, plugins)
                 search = filter(None, [variables.get("PYTHONPATH"), str(plugins)])
