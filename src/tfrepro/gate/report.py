@@ -47,7 +47,8 @@ class Item(Effect):
 
     @property
     def topic(self) -> tuple[str, ...]:
-        return self.issue.slug, self.change, self.symptom.name if self.symptom else "", self.note
+        symptom = self.symptom.name if self.symptom else ""
+        return self.issue.slug, self.issue.title, self.change, symptom, self.note
 
 
 @dataclass
