@@ -34,26 +34,33 @@ def write_names(folder: Path, names: list[str]) -> dict[tuple[str, int], str]:
     return places
 
 
+def flags(source: str, target: str, lines: list[str]) -> dict[str, set[str]]:
+    """The lines that the gate reports, by what it knows them from."""
+    flagged: dict[str, set[str]] = {"census": set(), "raises": set(), "catalogue": set()}
+    with scratch() as folder:
+        places = write_names(folder, lines)
+        for finding in gate(source, target, folder)["findings"]:
+            if line := places.get((finding["path"], finding["line"])):
+                what = (finding.get("api") or {}).get("what")
+                by = "catalogue" if what is None else "raises" if what == "raises" else "census"
+                flagged[by].add(line)
+    return flagged
+
+
 def measure(source: str, target: str) -> dict[str, set[str]]:
     walked = [name for root in _ROOTS for name in ask(source, "walk.py", [root])]
     names = [name for name, error in errors(source, walked).items() if not error]
     failing = {name for name, error in errors(target, names).items() if error}
-    flagged: dict[str, set[str]] = {"census": set(), "raises": set(), "catalogue": set()}
-    with scratch() as folder:
-        places = write_names(folder, names)
-        for finding in gate(source, target, folder)["findings"]:
-            if name := places.get((finding["path"], finding["line"])):
-                what = (finding.get("api") or {}).get("what")
-                by = "catalogue" if what is None else "raises" if what == "raises" else "census"
-                flagged[by].add(name)
-    raising = sorted(flagged["raises"] - failing)
+    flagged = flags(source, target, names)
+    called = flags(source, target, [f"{name}()" for name in names if name not in failing])
+    raising = sorted({name.removesuffix("()") for name in called["raises"]})
     calls = [{"name": name, "what": "raises"} for name in raising]
     before, after = (ask(stack, "probe.py", calls) for stack in (source, target))
     return {
         "names": set(names),
         "failing": failing,
         "missed": failing.difference(*flagged.values()),
-        "false flags": flagged["census"] - failing,
+        "false flags": (flagged["census"] | flagged["raises"]) - failing,
         "said to raise": set(raising),
         "not seen to raise": {
             name for name, old, new in zip(raising, before, after, strict=True) if new in ("", old)
