@@ -6,7 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tfrepro.census.store import Census
 from tfrepro.cli import main
+from tfrepro.workspace import Workspace
 
 HEAD = "import numpy as np\nimport tensorflow as tf\nfrom tensorflow import keras\n"
 GONE = "keras.layers.LocallyConnected1D(3, 2)"
@@ -171,3 +173,39 @@ def test_only_what_the_code_could_meet_is_listed_as_not_checked(gate):
 def test_what_could_not_be_resolved_is_counted(gate):
     code = "tf.add(1, 2); print(1)\nthing.reset_states()\nkeras.optimizers.SGD(**settings)"
     assert gate(code)["coverage"] == {"resolved": 1, "unresolved": 2, "traced": None}
+
+
+def test_a_module_that_is_no_longer_an_attribute_must_be_imported(gate):
+    assert said(gate("tf.keras.saving.load_model")) == [
+        ("missing", None, "tensorflow.keras.saving")
+    ]
+    assert gate("from tensorflow.keras import saving\nsaving.load_model")["findings"] == []
+
+
+def test_what_a_lazy_loader_refuses_is_missing(gate):
+    assert gate("tf.compat.v1.nn.rnn_cell.GRUCell")["verdict"] == "fail"
+    assert gate("from tensorflow.compat.v1.nn.rnn_cell import GRUCell")["findings"] == []
+
+
+def test_an_optimizer_in_estimator_code_is_not_taken_for_a_keras_one(gate):
+    code = "def step(optimizer): optimizer.aggregate_gradients(a)"
+    assert gate(f"tf.compat.v1.train.AdamOptimizer\n{code}")["findings"] == []
+    assert said(gate(code)) == [("member", "aggregate_gradients", None)]
+
+
+def test_what_a_fallback_returns_is_allowed_for(gate):
+    code = (
+        "def losses():\n try: return tf.compat.v1.losses\n"
+        " except AttributeError: return tf.losses\n"
+        "losses().mean_squared_error"
+    )
+    assert gate(code)["findings"] == []
+
+
+def test_a_release_that_the_census_lacks_is_never_a_pass(gate, monkeypatch):
+    assert gate("tf.add(1, 2)")["verdict"] == "pass"
+    columns = Workspace().census.columns
+    without = {id: column for id, column in columns.items() if not id.startswith("tf2.22")}
+    monkeypatch.setattr(Census, "columns", without)
+    found = gate("tf.add(1, 2)")
+    assert found["verdict"] == "unknown" and "census of the API lacks" in found["gaps"][0]

@@ -268,7 +268,9 @@ class Conditions:
             method = getattr(str, node.func.attr)
             return self._applied(method, [node.func.value, *arguments], scope, own)
         match self._evaluator.values(node.func, scope):
-            case [Scope(returns=[result]) as helper] if isinstance(helper.node, Function):
+            case [Scope(returns=[Binding(ast.expr() as result)]) as helper] if isinstance(
+                helper.node, Function
+            ):
                 return self._helper(helper, result, node, scope, own)
         owner = [node.func.value] if isinstance(node.func, ast.Attribute) else []
         return self._applied(_fail, [*owner, *arguments], scope, own)

@@ -88,7 +88,7 @@ class Scope:
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     fields: dict[str, list[Binding]] = field(default_factory=dict)
     """Of a class: what its methods assign to `self`."""
-    returns: list[ast.expr] = field(default_factory=list)
+    returns: list[Binding] = field(default_factory=list)
 
     @property
     def owner(self) -> "Scope | None":
@@ -206,7 +206,7 @@ class Module:
                 self._block(node.body, inner, guard, sys.maxsize)
             case ast.Return() if node.value:
                 read(node.value)
-                scope.returns.append(node.value)
+                scope.returns.append(Binding(node.value, scope, guard=guard))
             case ast.If() | ast.While():
                 read(node.test)
                 if not _never_runs(node.test):

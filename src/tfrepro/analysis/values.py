@@ -353,7 +353,7 @@ class Evaluator:
             elif isinstance(callee, Scope) and isinstance(callee.node, ast.ClassDef):
                 found.append(Instance(callee))
             elif isinstance(callee, Scope):
-                found += [value for each in callee.returns for value in self.values(each, callee)]
+                found += [value for each in callee.returns for value in self._bound([each])]
             else:
                 called = self.names([callee])
                 is_layer = any(names.matches("<layer>", name.lstrip(SHIMMED)) for name in called)

@@ -65,6 +65,8 @@ class Touch(NamedTuple):
     kind: str = "name"
     modules: int = 0
     """For an import, how many of the name's words must be modules."""
+    imported: bool = False
+    """For a name, whether the file imports it too."""
     positions: int = 0
     keywords: tuple[str, ...] = ()
     complete: bool = False
@@ -94,6 +96,8 @@ def breaks(touch: Touch, old: Api, new: Api, ran_before: bool = True) -> list[Br
     if touch.kind == "call":
         return list(_of_call(touch, old, new))
     gone = "" if "(" in name or "[" in name else new.first_missing(name, touch.modules)
+    if not gone and touch.kind == "name" and not touch.imported and _needs_import(name, old, new):
+        return [Break(name, "missing", replacement=name)]
     if not gone:
         return list(_of_member(name, old, new))
     if ran_before and (old.first_missing(name, touch.modules) or not old.fact(gone).how):
@@ -104,6 +108,11 @@ def breaks(touch: Touch, old: Api, new: Api, ran_before: bool = True) -> list[Br
         return [Break(name, "import", replacement=now if new.has(now) or "." not in now else "")]
     # Each word of a chain is a use of its own, and an imported name counts at its import.
     return [Break(name, "missing", replacement=new.fact(name).now)] if gone == name else []
+
+
+def _needs_import(name: str, old: Api, new: Api) -> bool:
+    how, of_parent = new.fact(name).how, new.fact(name.rpartition(".")[0]).how
+    return bool(how) and "a" not in how and "a" in of_parent and "a" in old.fact(name).how
 
 
 @cache

@@ -24,7 +24,8 @@ class Signature(NamedTuple):
 
 class Fact(msgspec.Struct, frozen=True):
     how: str = ""
-    """With `a` it is an attribute, and with `i` it can be imported. Empty if it is missing."""
+    """With `a` it is an attribute before anything more is imported, with `i` it is a module that
+    can be imported, and with `f` only `from` its module gives it. Empty if it is missing."""
     signature: str = ""
     """As `units|use_bias=true|*|name=|**`. Empty if it has none."""
     keywords: str = ""

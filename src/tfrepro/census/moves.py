@@ -6,7 +6,9 @@ from collections.abc import Mapping
 
 from tfrepro.census.taking import Answers
 
-_NOT_OFFERED = re.compile(r"\.(src|python|_\w+|api|contrib|raw_ops|__internal__)\b|\.compat\.v2|\(")
+_NOT_OFFERED = re.compile(
+    r"\.(src|python|_\w+|api|contrib|raw_ops|__internal__|dtensor)\b|\.compat\.v2|\("
+)
 _V1 = "tensorflow.compat.v1"
 _MOST_ALIASES = 60
 
@@ -50,7 +52,7 @@ class Aliases:
         working = {
             each: answer
             for each in candidates
-            if (answer := answers.get(each)) and answer.how and not answer.raises
+            if (answer := answers.get(each)) and "a" in answer.how and not answer.raises
             if each.startswith("tf_keras") == bool(root)
             if not (".keras" in each and ".compat." in each)
         }

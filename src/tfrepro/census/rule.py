@@ -79,7 +79,9 @@ class ApiRule:
             return "No replacement is known."
         if what in ("default", "moved", "refused", "ignored"):
             return f"Pass `{replacement}{'=' * ('=' not in replacement)}`."
-        if what == "import" and replacement == self.broken.name:
+        if what == "missing" and replacement == self.broken.name:
+            return "It is no attribute there: take it with `from ... import`."
+        if replacement == self.broken.name:
             return f"It is no module there: reach `{_short(replacement)}` as an attribute."
         return f"Use `{_short(replacement)}`."
 

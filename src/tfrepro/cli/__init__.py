@@ -16,7 +16,7 @@ from tfrepro.secrets import MaskedStream
 
 COMMANDS = {
     "list": "name the known issues and where each occurs",
-    "show": "describe one issue, with its fix as a diff",
+    "show": "describe one issue and its fix, or the history of a name",
     "explain": "look up an error message or a log",
     "gate": "say which known issues an upgrade brings to your code",
     "stack": "say what a STACK means, and which line said so",

@@ -39,6 +39,8 @@ def _name(complaint: Complaint, owner: History) -> Finding | None:
     holds = history.where(lambda fact: fact.how and way in fact.how)
     if not any(holds.values()):
         cause, fix = f"`{name}` is a module that must be imported.", f"Add `import {name}`."
+        if any(history.where(lambda fact: "f" in fact.how).values()):
+            cause, fix = f"`{name}` can only be imported.", f"Import it from `{owner.name}`."
         if way == "i":
             cause = f"`{name}` is an attribute, and no module that can be imported."
             fix = f"Import `{owner.name}`, and use its attribute `{complaint.word}`."

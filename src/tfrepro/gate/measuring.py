@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import msgspec
 
 from tfrepro.catalogue.issue import Issue
-from tfrepro.census.api import TF_KERAS
 from tfrepro.census.store import Census
 from tfrepro.census.updating import update
 from tfrepro.environments import host
@@ -38,8 +37,7 @@ def measure(workspace: Workspace, side: Side, issues: Sequence[Issue]) -> None:
 def take_census(workspace: Workspace, side: Side) -> None:
     """Of a release that the stored census lacks. It is kept in the cache, beside a copy of that."""
     stored = workspace.census
-    needed = {"tensorflow", *[TF_KERAS] * bool(side.installed.has(TF_KERAS))}
-    if not stored.columns or needed <= side.api().columns.keys():
+    if not side.lacks_census:
         return
     host.require_supported_platform()
     stack = stack_for(side.reading.stack, workspace.stacks)

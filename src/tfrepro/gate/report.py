@@ -97,6 +97,9 @@ class Report:
     def gaps(self) -> list[str]:
         """Why no verdict can be PASS, in sentences."""
         found = [f"No stand-in has {gap}." for gap in self.move.gaps]
+        if self.files is not None and not (found or self.move.same_stack):
+            lacking = (side.stack for side in (self.before, self.after) if side.lacks_census)
+            found += [f"The census of the API lacks {each.id}: add --measure." for each in lacking]
         if self.lacks_tf_keras:
             found.append(
                 f"{self.lacks_tf_keras} needs tf-keras, which the target lacks: "

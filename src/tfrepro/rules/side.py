@@ -8,7 +8,7 @@ from typing import NamedTuple
 from packaging.version import InvalidVersion, Version
 
 from tfrepro.catalogue.issue import Issue
-from tfrepro.census.api import Api, api_of
+from tfrepro.census.api import TF_KERAS, Api, api_of
 from tfrepro.census.store import Census
 from tfrepro.errors import CouldNotTest
 from tfrepro.record.cell import Cell
@@ -128,6 +128,12 @@ class Side:
         named = {*self.reading.named, *self.reading.pins}
         routes = ["", "tf_keras"] if "tf-keras" in named else [""]
         return installed(self.stack, named, list(dict.fromkeys(map(self.api, routes))))
+
+    @property
+    def lacks_census(self) -> bool:
+        """Whether the catalogue has a census, but none of this TensorFlow or its Keras."""
+        needed = {"tensorflow", *[TF_KERAS] * bool(self.installed.has(TF_KERAS))}
+        return bool(self._workspace.census.columns) and not needed <= self.api().columns.keys()
 
     def api(self, route: str = "", guess_keras: bool = False) -> Api:
         """What the census knows of this stack. By the route `tf_keras`, `tf.keras` is tf-keras."""

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from tfrepro.analysis.uses import Span, Use, Uses
 from tfrepro.analysis.values import SHIMMED, UNKNOWN
-from tfrepro.census.api import PARTS, Api
+from tfrepro.census.api import PARTS, TF_KERAS, Api
 from tfrepro.census.breaks import Break, Touch, breaks, class_of
 from tfrepro.rules.matching import Match
 
 _LIBRARIES = tuple(f"{part}." for part in PARTS)
 _STRING = re.compile(r"\w{1,60}")
+_OTHER_OPTIMIZERS = re.compile(r"\.train\.\w+(Optimizer|global_step)|[._]estimator\b")
 _WITH_METHODS = ("models.Model", "layers.Layer", "optimizers.Adam", "metrics.Mean")
 
 
@@ -40,11 +41,20 @@ class Sieve:
     def touched(self, uses: Uses) -> Iterator[Touched]:
         if not any(api.columns for api in self._targets):
             return
-        for use in (*uses.imports(), *uses.names(), *uses.calls()):
+        names = list(uses.names())
+        imported = {name for use in uses.imports() for name in use.names}
+        # In some releases, touching `tf.keras` imports the modules of `keras` too.
+        touched = (name.lstrip(SHIMMED) for use in names for name in use.names)
+        if TF_KERAS in imported or TF_KERAS in touched:
+            imported |= {name for use in names for name in use.names if name.startswith("keras.")}
+        # Something called `optimizer` is taken for Keras's, which is a poor guess in such a file.
+        has_others = any(_OTHER_OPTIMIZERS.search(name) for use in names for name in use.names)
+        for use in (*uses.imports(), *names, *uses.calls()):
             own = use.names[-1:] if use.kind == "import" else use.names
             for name in own:
-                if name.lstrip(SHIMMED).startswith(_LIBRARIES):
-                    touch = _touch(use, name.lstrip(SHIMMED))
+                is_guess = has_others and ".optimizers.Optimizer()." in name
+                if name.lstrip(SHIMMED).startswith(_LIBRARIES) and not is_guess:
+                    touch = _touch(use, name.lstrip(SHIMMED), imported)
                     for broken in self._breaks(touch, bool(use.guard.tests)):
                         match = Match(use, [name], only_as_fallback=_is_fallback(name, own))
                         yield Touched(match, touch, broken)
@@ -104,18 +114,23 @@ class Sieve:
         return self._found[touch, guarded]
 
 
-def _touch(use: Use, name: str) -> Touch:
+def _touch(use: Use, name: str, imported: set[str]) -> Touch:
     if isinstance(use.node, ast.alias):
         whole = "." in use.node.name or use.node.name == "*"
         name = name.removesuffix(".*")
         return Touch(name, "import", name.count(".") + whole)
     if use.kind != "call" or name.startswith("numpy."):
-        return Touch(name, use.kind)
+        parent = name.rpartition(".")[0]  # one deep down, since all code imports the top ones
+        return Touch(
+            name,
+            use.kind,
+            imported=name in imported or (parent.count(".") > 1 and parent in imported),
+        )
     given, complete = use.arguments
     keywords = tuple(key for key in given if isinstance(key, str))
     texts = [(key, text) for key in given for text in given[key].texts] if "keras" in name else []
     words = tuple(pair for pair in texts if _STRING.fullmatch(pair[1]))
-    return Touch(name, "call", 0, len(given) - len(keywords), keywords, complete, words)
+    return Touch(name, "call", 0, False, len(given) - len(keywords), keywords, complete, words)
 
 
 def _is_fallback(name: str, candidates: Sequence[str]) -> bool:

@@ -10,19 +10,27 @@ MYPY = False
 if MYPY:
     from typing import Any  # noqa: F401
 
-ROOTS = ("tensorflow", "keras", "tf_keras", "numpy")
+# Keras comes first: in 2.6, touching `tf.keras` gives `keras` attributes that it lacks alone.
+ROOTS = ("keras", "tensorflow", "tf_keras", "numpy")
 PRIVATE_ROOTS = ("keras", "tf_keras", "tensorflow.python.keras")
 MISSING = object()
 
 _TOP = re.compile(r"(tensorflow(\.compat\.v\d)?(\.keras)?|keras|tf_keras|tensorflow\.contrib)$")
 _NOT_ENTERED = re.compile(
-    r"tensorflow\.(python|pywrap_tensorflow|core|tools|compiler|security|dtensor|tsl)$"
+    r"tensorflow\.(python|pywrap_tensorflow|core|tools|compiler|dtensor|tsl)$"
     r"|numpy\.|.*\.compat\..*\.compat\.v\d$"
     r"|tensorflow\.contrib\.\w+\.|(tf_)?keras\.(src|api|_tf_keras)$"
 )
 _NOT_IMPORTED = re.compile(
     r"test|benchmark|\.api\b|\._|jax|torch|openvino|theano|cntk|\.numpy|tools|protobuf"
 )
+_ONLY_IMPORTED = [
+    "tensorflow.python",
+    "tensorflow.examples",
+    "tensorflow.examples.tutorials",
+    "tensorflow.examples.tutorials.mnist",
+    "tensorflow.examples.tutorials.mnist.input_data",
+]
 _INTERNAL = re.compile(r"tensorflow\.python(\.[a-z]\w*){1,2}$")
 
 
@@ -50,7 +58,9 @@ def is_module(value):
 def public_words(owner):
     # type: (Any) -> Any
     try:
-        return [word for word in dir(owner) if re.match(r"[A-Za-z]\w*$|__version__$", word)]
+        return [
+            word for word in dir(owner) if re.match(r"[A-Za-z]\w*$|__(version|internal)__$", word)
+        ]
     except Exception:
         return []
 
@@ -62,7 +72,7 @@ class Names(object):
         self.asked = asked
         self.values = {}  # type: Any
         self.how = {}  # type: Any
-        """With `a` it is an attribute before anything more is imported; with `i` it imports."""
+        """As `Fact.how` in `census/facts.py`."""
         roots = [(root, imported(root)) for root in ROOTS]
         for root, module in roots:
             if module is not MISSING:
@@ -70,7 +80,7 @@ class Names(object):
                 self._walk(root, module, [module], True)
         public = [name for name, value in self.values.items() if is_module(value)]
         internal = [name for name in list(sys.modules) if _INTERNAL.match(name)]
-        for name in sorted(set(public + internal + asked_modules + ["tensorflow.python"])):
+        for name in sorted(set(public + internal + asked_modules + _ONLY_IMPORTED)):
             self._import(name)
         for root in PRIVATE_ROOTS:
             self._import_all(root)
@@ -86,7 +96,7 @@ class Names(object):
         listed = public_words(owner) if explore else []
         for word in sorted(set(listed + self.asked.get(name, []))):
             value, path = attribute(owner, word), name + "." + word
-            if value is MISSING or (is_module(value) and word in listed and _is_foreign(value)):
+            if value is MISSING or (word in listed and name != "numpy" and _is_foreign(value)):
                 if value is not MISSING and word in self.asked.get(name, []):
                     self._add(path, value, "a")
                 continue
@@ -119,7 +129,9 @@ class Names(object):
                 if value is not MISSING and not (
                     is_module(value) and name + "." + word in sys.modules
                 ):
-                    self._add(name + "." + word, value, "a")
+                    # A lazy loader may stand in the module's place, and refuse what that has.
+                    hidden = attribute(self.values[name], word) is MISSING
+                    self._add(name + "." + word, value, "f" if hidden else "a")
                     self._walk(name + "." + word, value, [], False)
         return module
 
@@ -144,7 +156,8 @@ def _own_name(module):
 def _is_foreign(module):
     # type: (Any) -> bool
     """Such as `os`, which a module merely imported."""
-    return not re.match("tensor|keras|tf_keras|numpy\\.|contrib|estimator|absl", _own_name(module))
+    own = r"tensor|keras|tf_keras|numpy\.|contrib|estimator|absl"
+    return is_module(module) and not re.match(own, _own_name(module))
 
 
 def _is_at_home(parent, word, module):

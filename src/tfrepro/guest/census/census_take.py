@@ -21,14 +21,16 @@ MYPY = False
 if MYPY:
     from typing import Any  # noqa: F401
 
-_ONLY_NAMED = re.compile(r"numpy|.*\.(raw_ops|contrib|src)\.|tensorflow\.python\.")
+_ONLY_NAMED = re.compile(r"numpy|.*\.(raw_ops|contrib|src|__internal__)\.|tensorflow\.python\.")
 # With None for its arguments, such a function would download, block, or change the process.
 _NEVER_CALLED = re.compile(
     r"\.(datasets|applications|app|test|flags|profiler|distribute|tpu|debugging|config|dtensor"
     r"|gfile|logging|distribution)\.|get_file|Server|clear_session|exit"
     r"|\.(set|enable|disable|reset|register|manual)_\w*$"
 )
-_MAY_RAISE = re.compile(r".*keras\.(backend|layers|optimizers|utils|models)\.|.*\.v1\.layers\.")
+_MAY_RAISE = re.compile(
+    r".*keras\.(backend|layers|optimizers|utils|models)\.|.*\.v1\.layers\.|.*\.legacy\."
+)
 _COMMON_KEYWORDS = {
     "layers": "name trainable dtype input_shape batch_input_shape batch_size input_dim weights"
     " input_length activity_regularizer dynamic autocast",
