@@ -209,3 +209,9 @@ def test_a_release_that_the_census_lacks_is_never_a_pass(gate, monkeypatch):
     monkeypatch.setattr(Census, "columns", without)
     found = gate("tf.add(1, 2)")
     assert found["verdict"] == "unknown" and "census of the API lacks" in found["gaps"][0]
+
+
+def test_each_missing_name_on_a_line_is_reported(gate):
+    found = gate("tf.Session(config=tf.ConfigProto())", "1.15", "2.15")["findings"]
+    names = [each["api"]["name"] for each in found]
+    assert names == ["tensorflow.Session", "tensorflow.ConfigProto"]

@@ -39,11 +39,11 @@ class Code:
         self._effect = cache(self._work_out)
 
     def entries(self, hits: Sequence[Hit], settings: Settings) -> Iterator[Entry]:
-        """Each issue once for each line that meets it. The catalogue's fuller answer wins."""
+        """Each issue once for each line and missing name. The catalogue's fuller answer wins."""
         gravest: dict[object, Entry] = {}
         order = [*BLOCKING, "guarded", "conditional", "fixed"]
         answered: dict[object, list[tuple[Hit, Effect]]] = defaultdict(list)
-        for hit in sorted(hits, key=lambda hit: bool(hit.touch)):
+        for hit in sorted(hits, key=lambda hit: (bool(hit.touch), hit.span)):
             if hit.touch and any(_covers(*each, hit) for each in answered[hit.place]):
                 continue
             if found := self._judged(hit):
@@ -54,8 +54,8 @@ class Code:
                     **vars(effect), place=hit.place, span=hit.span, code=hit.code, broken=hit.broken
                 )
                 entry = section, item, hit.accepted or settings.reason(hit.slug, hit.file)
-                earlier = gravest.get((hit.slug, hit.place), entry)
-                gravest[hit.slug, hit.place] = min(earlier, entry, key=lambda e: order.index(e[0]))
+                key = hit.slug, hit.place, hit.broken
+                gravest[key] = min(gravest.get(key, entry), entry, key=lambda e: order.index(e[0]))
         return iter(gravest.values())
 
     def _work_out(
