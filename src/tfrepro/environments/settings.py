@@ -16,7 +16,11 @@ from tfrepro.errors import BadInput
 from tfrepro.secrets import keep_private
 from tfrepro.storage import fingerprint
 
-PYPI = "https://pypi.org/simple/"
+
+def public_index() -> str:
+    from pypi_simple import PYPI_SIMPLE_ENDPOINT  # slow to import
+
+    return PYPI_SIMPLE_ENDPOINT
 
 
 def index_url() -> str | None:
@@ -45,11 +49,13 @@ def extra_index_urls() -> list[str]:
 
 def is_configured(url: str) -> bool:
     """Whether an index that a file names is one of those that are asked."""
-    return _place(url) in map(_place, [index_url() or PYPI, PYPI, *extra_index_urls()])
+    return _place(url) in map(
+        _place, [index_url() or public_index(), public_index(), *extra_index_urls()]
+    )
 
 
 def indexes_fingerprint() -> str:
-    return fingerprint(*map(_place, [index_url() or PYPI, *extra_index_urls()]))
+    return fingerprint(*map(_place, [index_url() or "", *extra_index_urls()]))
 
 
 def certificates() -> str | None:
@@ -84,8 +90,8 @@ def _with_login(index: str) -> str:
 
 
 def _place(url: str) -> str:
-    """Without its scheme and its login."""
-    return re.sub(r"^\w+://(.*@)?", "", url).rstrip("/").replace("pypi.python.org", "pypi.org")
+    """Without its scheme and its login. Old Pipfiles give the public index its former name."""
+    return re.sub(r"^\w+://(.*@)?", "", url).rstrip("/").replace("pypi.python.", "pypi.")
 
 
 def _uv_tables() -> Iterator[dict[str, Any]]:

@@ -44,7 +44,7 @@ def private_releases(project: str) -> set[Version]:
 def wheel_tags(project: str) -> dict[Version, set[Tag]]:
     """Those of each final release on the default index, for every platform."""
     found: dict[Version, set[Tag]] = {}
-    for package in _packages(settings.index_url() or settings.PYPI, project):
+    for package in _packages(settings.index_url() or settings.public_index(), project):
         with suppress(InvalidWheelFilename, InvalidVersion):
             _, version, _, tags = parse_wheel_filename(package.filename)
             if not version.is_prerelease and not package.is_yanked:
@@ -53,7 +53,7 @@ def wheel_tags(project: str) -> dict[Version, set[Tag]]:
 
 
 def _on_default_index(project: str) -> list[File]:
-    return _files_on(settings.index_url() or settings.PYPI, project)
+    return _files_on(settings.index_url() or settings.public_index(), project)
 
 
 def _on_extra_indexes(project: str) -> list[File]:
