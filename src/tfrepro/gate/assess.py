@@ -128,19 +128,12 @@ def _files(
 def _scan(
     files: Sequence[Path], issues: Sequence[Issue], report: Report, trace: Trace | None
 ) -> Scan:
-    move, routes = report.move, ("", "tf_keras")
+    move = report.move
     triggers = {issue.slug: tuple(issue.triggers) for issue in issues}
     triggers[IMPORTS_TF_KERAS] = (Trigger(use="tf_keras"),)
     clued = (issue for issue in move.workspace.issues if issue.clues and _matters(move, issue))
     triggers |= {_CLUE + issue.slug: tuple(issue.clues) for issue in clued}
-    sources, targets = (
-        list(
-            dict.fromkeys(
-                side.api(r, side is move.before) for r in routes[: len(side.installed.apis)]
-            )
-        )
-        for side in (move.before, move.after)
-    )
+    sources, targets = move.before.apis(guess_keras=True), move.after.apis()
     sieve = Sieve(sources, targets)
     result = scan(files, triggers, move.before.installed, move.after.installed, sieve, trace)
     if sources[0].columns and targets[0].columns:

@@ -99,9 +99,10 @@ class Move:
             return any(same) or bool(api.first_missing(broken.name, touch.modules))
 
         bad, rule = Range(self.workspace.lines, {}, known=holds), ApiRule(broken)
-        start = first_bad(bad, self.before.stack, self.after.stack) or str(self.after.stack)
         if touch.name.startswith("numpy."):
             start = first_bad_numpy(bad, self.workspace.stacks, self.before.stack, self.after.stack)
+        else:
+            start = first_bad(bad, self.before.stack, self.after.stack) or str(self.after.stack)
         return Effect(rule, "starts", rule.symptom, first_bad=start)
 
     @cached_property

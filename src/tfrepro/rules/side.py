@@ -125,15 +125,22 @@ class Side:
 
     @cached_property
     def installed(self) -> Installed:
-        named = {*self.reading.named, *self.reading.pins}
-        routes = ["", "tf_keras"] if "tf-keras" in named else [""]
-        return installed(self.stack, named, list(dict.fromkeys(map(self.api, routes))))
+        return installed(self.stack, self._named, self.apis())
+
+    @property
+    def _named(self) -> set[str]:
+        return {*self.reading.named, *self.reading.pins}
 
     @property
     def lacks_census(self) -> bool:
         """Whether the catalogue has a census, but none of this TensorFlow or its Keras."""
         needed = {"tensorflow", *[TF_KERAS] * bool(self.installed.has(TF_KERAS))}
         return bool(self._workspace.census.columns) and not needed <= self.api().columns.keys()
+
+    def apis(self, guess_keras: bool = False) -> list[Api]:
+        """One for each Keras that `tf.keras` may be, the stack's own first."""
+        routes = ["", "tf_keras"] if "tf-keras" in self._named else [""]
+        return list(dict.fromkeys(self.api(route, guess_keras) for route in routes))
 
     def api(self, route: str = "", guess_keras: bool = False) -> Api:
         """What the census knows of this stack. By the route `tf_keras`, `tf.keras` is tf-keras."""
