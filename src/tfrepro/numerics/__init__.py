@@ -1,0 +1,1 @@
+"""The one comparison of arrays, for `model`, `compare` and the sweep."""
