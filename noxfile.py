@@ -66,6 +66,12 @@ def census(session: nox.Session) -> None:
 
 
 @nox.session
+def sweep(session: nox.Session) -> None:
+    """Look for silent changes between neighbouring releases, or --from STACK --to STACK."""
+    tfrepro(session, "sweep")
+
+
+@nox.session
 def report(session: nox.Session) -> None:
     """Write the static site into site/, or into --html DIR."""
     tfrepro(session, "report", *([] if session.posargs else ["--html", "site"]))

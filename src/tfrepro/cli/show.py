@@ -4,10 +4,11 @@ import argparse
 
 from tfrepro.census.biography import biography, describe
 from tfrepro.census.slugs import PREFIX
-from tfrepro.cli.output import add_format, print_json
-from tfrepro.errors import Exit
+from tfrepro.cli.output import add_format, print_for_programs, print_json
+from tfrepro.errors import BadInput, Exit
 from tfrepro.record.profile import Profile
 from tfrepro.report.terminal import describe_issue
+from tfrepro.report.upstream import bug_report
 from tfrepro.running.outcome import as_json
 from tfrepro.workspace import Workspace
 
@@ -16,13 +17,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "slug", metavar="SLUG|NAME", help="an issue, or a name such as tf.keras.layers.Dense"
     )
-    add_format(parser)
+    add_format(parser, "markdown")
 
 
 def run(options: argparse.Namespace) -> Exit:
     workspace = Workspace(options.catalogue)
     is_name = "." in options.slug or options.slug.startswith(PREFIX)
     if is_name and options.slug not in workspace.slugs and workspace.census.columns:
+        if options.format == "markdown":
+            raise BadInput("--format markdown writes a bug report, so it needs an issue's slug")
         found = biography(workspace.census, workspace.lines, options.slug)
         if options.format == "json":
             print_json(found)
@@ -32,6 +35,8 @@ def run(options: argparse.Namespace) -> Exit:
     profile = workspace.profile(workspace.issue(options.slug))
     if options.format == "json":
         print_json(_document(workspace, profile))
+    elif options.format == "markdown":
+        print_for_programs(bug_report(profile))
     else:
         print(describe_issue(profile))
     return Exit.OK

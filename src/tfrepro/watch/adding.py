@@ -13,6 +13,7 @@ from tfrepro.stacks.table import Entry, lock_path, read_stacks
 from tfrepro.storage import write_atomically
 from tfrepro.watch import census, releases
 from tfrepro.watch.comparison import compare, newest_release
+from tfrepro.watch.sweeping import sweep_against
 from tfrepro.watch.table import add_entry
 from tfrepro.workspace import Workspace
 
@@ -61,8 +62,12 @@ def _record(workspace: Workspace, stack_id: str, drop: bool) -> set[Exit]:
     baseline = next(before, newest_release(workspace))
     print(f"Added {stack.id}: {stack}")
     # First, since the session may drop the environment.
-    status = census.take(workspace.root, stack.id, drop_base=drop)
+    statuses = {census.take(workspace.root, stack.id, drop_base=drop)}
+    # With the new census, so that a new layer is among the cases.
+    statuses.add(sweep_against(Workspace(workspace.root), baseline, stack))
+    if drop:
+        census.drop_environments(baseline, keep=stack)
     session = Session(workspace, workspace.issues, [stack], drop=drop)
     session.measure()
     session.record()
-    return {status, compare(session, baseline)}
+    return {*statuses, compare(session, baseline)}

@@ -32,7 +32,7 @@ def take(root: Path, stack_id: str, *, drop_base: bool) -> Exit:
         return Exit.COULD_NOT_TEST
     finally:
         if drop_base and base:
-            _drop(base, keep=stack)
+            drop_environments(base, keep=stack)
     if base and base.id in census.columns:
         print(*changes(Census(census.folder), base.id, stack.id), sep="\n")
     return Exit.OK
@@ -45,7 +45,7 @@ def catch_up(root: Path, drop: bool) -> set[Exit]:
         print(f"Census of {stack.id}")
         statuses.add(take(root, stack.id, drop_base=drop))
         if drop:
-            _drop(stack)
+            drop_environments(stack)
     try:
         update_wheels(workspace.census.folder)
     except CouldNotTest as error:
@@ -78,7 +78,7 @@ def changes(census: Census, old_id: str, new_id: str) -> Iterator[str]:
             yield f"  {counted(len(names), noun)} {what} since {old_id}: {listed}"
 
 
-def _drop(stack: Stack, keep: Stack | None = None) -> None:
+def drop_environments(stack: Stack, keep: Stack | None = None) -> None:
     for slot in set(store.family_slots(stack.lock)) - {
         *(store.family_slots(keep.lock) if keep else ())
     }:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tfrepro.environments import interpreters, store
-from tfrepro.errors import CouldNotTest, Exit, TfreproError
+from tfrepro.errors import CouldNotTest, Exit, TfreproError, overall
 from tfrepro.locking import index
 from tfrepro.locking.requests import as_of_today
 from tfrepro.locking.resolve import Attempt, resolve
@@ -15,6 +15,7 @@ from tfrepro.stacks.stack import Request, Stack
 from tfrepro.trials.failures import known_slugs
 from tfrepro.watch.comparison import compare, newest_release
 from tfrepro.watch.releases import python_for
+from tfrepro.watch.sweeping import sweep_against
 from tfrepro.workspace import Workspace
 
 
@@ -56,9 +57,10 @@ def try_moving(workspace: Workspace, title: str, resolve: Callable[[], Stack]) -
         f"  TensorFlow {stack.request.tensorflow}; moved since the lock of {baseline.id}: {moved}"
     )
     try:
-        session = Session(workspace, workspace.issues, [replace(stack, lock=smoke_test(stack))])
+        tested = replace(stack, lock=smoke_test(stack))
+        session = Session(workspace, workspace.issues, [tested])
         session.measure()
-        return compare(session, baseline)
+        return overall([compare(session, baseline), sweep_against(workspace, baseline, tested)])
     except SmokeFailed as failure:
         print(f"  BROKEN: it fails the smoke test with {tidy(failure.outcome)}")
         for slug in known_slugs([failure.outcome], workspace.issues):

@@ -1,0 +1,1 @@
+"""Finding silent changes: the same small calls on neighbouring stacks, compared."""
