@@ -1,15 +1,24 @@
-"""The host's side of `guest/model_survey.py` and `guest/model_predict.py`."""
+"""The host's side of `guest/model/`."""
 
 import json
 import shutil
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 import msgspec
+import numpy as np
 
 from tfrepro.errors import BadInput, CouldNotTest
+from tfrepro.models import stored
+from tfrepro.models.attempt import Attempt, Report, Survey
+from tfrepro.models.first_difference import FirstDifference, Recording, first_difference
+from tfrepro.models.layers import Placement
+from tfrepro.models.predictions import Array, compare
 from tfrepro.models.routes import Loading, Route
+from tfrepro.models.saved import checkpoint_files
+from tfrepro.numerics.arrays import Tolerance
 from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.runner import Runner
 from tfrepro.running.server import guest_script
@@ -19,67 +28,36 @@ from tfrepro.trials.wording import describe
 _PARTS = ("*.pb", "variables", "assets", "config.json", "metadata.json", "model.weights.*")
 
 
-class Survey(msgspec.Struct):
-    problem: str | None
-    code: list[str]
-    """What loading the model would run."""
-    vocabulary: int
-    """The size of its smallest embedding, or 0."""
-    activations: list[str] = []
-
-
-class Prediction(msgspec.Struct):
-    stage: Literal["load", "read-inputs", "predict", "done"] = "load"
-    largest: float = 0
-    faults: list[str] = []
-    inputs: list[str] = []
-    all_nan: bool = False
-    blind: str = ""
-    """Why agreeing on these inputs would show nothing. Empty if it would."""
-
-
-@dataclass(frozen=True)
-class Attempt:
-    route: Route
-    outcome: Outcome
-    prediction: Prediction
-
-    @property
-    def result(self) -> Literal["same", "different", "fails", "not-run"]:
-        if self.outcome.status != "passed":
-            return "not-run" if self.outcome.status == "not-run" else "fails"
-        return "different" if self.prediction.faults else "same"
-
-    def __str__(self) -> str:
-        prediction = self.prediction
-        if self.result == "same":
-            return f"predicts the same (largest difference {prediction.largest:.2g})"
-        if self.result == "different":
-            return f"loads, but predicts differently ({'; '.join(prediction.faults)})"
-        when = "loads, but fails to predict" if prediction.stage == "predict" else "fails"
-        return (f"{when}: " if self.result == "fails" else "") + describe(self.outcome)
-
-
 @dataclass(frozen=True)
 class Settings:
     loading: Loading
-    search: Path | None
-    """The folder from which the custom objects' module is imported."""
+    search: Sequence[Path]
+    """The folders from which the builder and the custom objects are imported."""
     inputs: Path | None
-    rtol: float
-    atol: float
+    tolerance: Tolerance
     limits: Limits
+    key: str | None = None
+    """The model's name in a checkpoint, if the user gave it."""
+    save: Path | None = None
+
+    @property
+    def needs_weights(self) -> bool:
+        return bool(self.loading.builder or self.save)
 
 
 class Probe:
     """Works on a copy of the model in `folder`: some releases open a file for writing."""
 
-    def __init__(self, runner: Runner, settings: Settings, folder: Path) -> None:
-        self._runner, self._settings, self._folder = runner, settings, folder
+    def __init__(self, runner: Runner, settings: Settings, folder: Path, stack: Stack) -> None:
+        """Surveys the model on `stack`. Raises BadInput if it is damaged."""
+        self._runner, self._folder, self.settings = runner, folder, settings
         self._saved = saved = settings.loading.saved
         self._copy = folder / "model" / (saved.path.name or "model")
         self._copy.parent.mkdir()
-        if saved.path.is_dir():
+        if saved.format == "checkpoint":
+            for path in checkpoint_files(saved.path):
+                shutil.copyfile(path, self._copy.with_name(path.name))
+        elif saved.path.is_dir():
             self._copy.mkdir()
             for part in _PARTS:  # the folder may be a whole project
                 for path in saved.path.glob(part):
@@ -87,53 +65,128 @@ class Probe:
                     copy(path, self._copy / path.name)
         else:
             shutil.copyfile(saved.path, self._copy)
-        self._vocabulary = 0
+        self.survey = self._survey(stack)
+        if self.survey.weights_only:
+            loading = replace(settings.loading, saved=replace(saved, format="weights"))
+            self.settings = replace(settings, loading=loading)
+        self.baseline: Attempt | None = None
+        """Once it is set, runs get its inputs, and are compared with its outputs."""
+        self._recordings: dict[int, Attempt] = {}
 
-    def survey(self, stack: Stack) -> Survey:
-        """Raises BadInput for a damaged model."""
-        objects = (self._settings.loading.objects or "").partition(".")[0]
-        outcome, result = self._run(
-            stack, "model_survey.py", objects=objects, harmless=_harmless_ops()
-        )
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._folder))
+
+    def attempt(
+        self,
+        route: Route,
+        *,
+        calls: int = 1,
+        scaling: int = 0,
+        placement: Placement | None = None,
+        path: Path | None = None,
+    ) -> Attempt:
+        """`path` is a file to load instead of the user's."""
+        attempt = self.run(route, "predict", placement, path, calls=calls, scaling=scaling)
+        if attempt.outcome.status != "passed":
+            return attempt
+        report, arrays = attempt.report, self.survey.arrays
+        unplaced = [f"{report.tree.weight_name(at)} is not restored" for at in report.unrestored]
+        if route.builds and not (placement or path):
+            is_checkpoint = self._saved.format in ("checkpoint", "savedmodel")
+            names = stored.unused(arrays, is_checkpoint, route.key, report.digests)
+            unplaced += [f"the file's {name} is not used" for name in names]
+            if not is_checkpoint:
+                unplaced += stored.misplaced(arrays, report.tree, report.digests)
+        if unplaced or not self.baseline:
+            return replace(attempt, unplaced=unplaced)
+        comparison = compare(self.baseline.outputs(), attempt.outputs(), self.settings.tolerance)
+        return replace(attempt, comparison=comparison)
+
+    def first_difference(self, attempt: Attempt) -> FirstDifference | str:
+        """Or why none can be named."""
+        assert self.baseline
+        if not (attempt.route.gives_keras_model and self.baseline.route.gives_keras_model):
+            return "a serving signature has no layers"
+        row = attempt.comparison.row
+        if row not in self._recordings:
+            self._recordings[row] = self.run(self.baseline.route, "layers", row=row)
+        runs = self._recordings[row], self.run(attempt.route, "layers", attempt.placement, row=row)
+        for run in runs:
+            if run.outcome.status != "passed":
+                return f"their outputs could not be recorded ({describe(run.outcome)})"
+        old, new = map(_recording, runs)
+        found = first_difference(old, new, self.settings.tolerance)
+        return found or "none differs when the model is called on one row, outside `predict`"
+
+    def run(
+        self,
+        route: Route,
+        task: str,
+        placement: Placement | None = None,
+        path: Path | None = None,
+        **job: object,
+    ) -> Attempt:
+        settings, baseline, folder = self.settings, self.baseline, self.new_folder()
+        imports, *call, loading = route.parts(str(path or self._copy))
+        is_served = route.loading.saved.format == "savedmodel" and not route.builds
+        job |= {
+            "task": task,
+            "folder": str(folder),
+            "code": loading if call else f"{imports}\n{loading}",
+            "build": call and {"imports": imports, "call": call[0]},
+            "keras": route.gives_keras_model,
+            "saved_model": is_served and str(self._copy),
+            "keep_weights": bool(settings.save) or (settings.needs_weights and not baseline),
+            "vocabulary": self.survey.vocabulary,
+            "search": [str(each.absolute()) for each in settings.search],
+            "inputs": settings.inputs and str(settings.inputs.absolute()),
+            "feed": None,
+            "place": None,
+        }
+        if baseline:
+            inputs, weights = (str(baseline.folder / f"{n}.npz") for n in ("inputs", "weights"))
+            job["feed"] = {"names": baseline.report.input_names, "arrays": inputs}
+            job["place"] = placement and {"pairs": list(placement.pairs.items()), "arrays": weights}
+        outcome, result = self._run(route.stack, "model_run.py", job)
+        outcome = msgspec.structs.replace(outcome, message=self._named(outcome.message))
+        report = msgspec.json.decode(result, type=Report)
+        return Attempt(route, outcome, report, folder, placement=placement)
+
+    def _survey(self, stack: Stack) -> Survey:
+        job: dict[str, object] = {
+            "path": str(self._copy),
+            "format": self._saved.format,
+            "objects": (self.settings.loading.objects or "").partition(".")[0],
+            "harmless": _harmless_ops(),
+            "list_arrays": self.settings.needs_weights,
+        }
+        outcome, result = self._run(stack, "model_survey.py", job)
         if outcome.status != "passed":
             raise CouldNotTest(f"could not read {self._saved.path}: {describe(outcome)}")
         survey = msgspec.json.decode(result, type=Survey)
         if survey.problem:
             raise BadInput(f"{self._saved.path} {self._named(survey.problem)}")
-        self._vocabulary = survey.vocabulary
         return survey
 
-    def attempt(self, route: Route, first: bool = False, calls: int = 1) -> Attempt:
-        """The `first` run that succeeds sets the inputs and the expected outputs."""
-        settings = self._settings
-        outcome, result = self._run(
-            route.stack,
-            "model_predict.py",
-            code=route.code(str(self._copy)),
-            keras=route.gives_keras_model,
-            first=first,
-            calls=calls,
-            folder=str(self._folder),
-            vocabulary=self._vocabulary,
-            search=settings.search and str(settings.search.absolute()),
-            inputs=settings.inputs and str(settings.inputs.absolute()),
-            rtol=settings.rtol,
-            atol=settings.atol,
-        )
-        outcome = msgspec.structs.replace(outcome, message=self._named(outcome.message))
-        return Attempt(route, outcome, msgspec.json.decode(result, type=Prediction))
-
-    def _run(self, stack: Stack, script: str, **job: object) -> tuple[Outcome, bytes]:
+    def _run(self, stack: Stack, name: str, job: dict[str, object]) -> tuple[Outcome, bytes]:
         order, result = self._folder / "job.json", self._folder / "result.json"
-        job |= {"path": str(self._copy), "format": self._saved.format, "result": str(result)}
-        order.write_text(json.dumps(job))
+        script = guest_script("model") / name
+        order.write_text(json.dumps(job | {"guest": str(script.parent), "result": str(result)}))
         result.write_text("{}")
-        limits = self._settings.limits
-        run = self._runner.run_script(stack, guest_script(script), [str(order)], limits=limits)
+        run = self._runner.run_script(stack, script, [str(order)], limits=self.settings.limits)
         return run.outcome, result.read_bytes()
 
     def _named(self, message: str) -> str:
         return message.replace(str(self._copy), str(self._saved.path))
+
+
+def _recording(run: Attempt) -> Recording:
+    def array(number: int) -> Array:
+        with np.load(run.folder / "layers.npz") as data:
+            found: Array = data[f"arr_{number}"]
+        return found
+
+    return Recording(run.report.tree, run.report.calls, array)
 
 
 def _harmless_ops() -> list[str]:

@@ -5,14 +5,18 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from tfrepro.models.saved import Saved
 from tfrepro.running.outcome import Outcome
 from tfrepro.stacks.releases import minor
 from tfrepro.stacks.stack import Stack
 
-Kind = Literal["plain", "no-compile", "renamed", "zipped", "drop-keys", "tfsm-layer", "signature"]
+Building = Literal["load-weights", "checkpoint", "saver", "carry"]
+Kind = (
+    Literal["plain", "no-compile", "renamed", "zipped", "drop-keys", "tfsm-layer", "signature"]
+    | Building
+)
 
 _TITLES: dict[Kind, str] = {
     "plain": "load_model",
@@ -22,6 +26,10 @@ _TITLES: dict[Kind, str] = {
     "drop-keys": "dropping retired config keys",
     "tfsm-layer": "TFSMLayer, for inference only",
     "signature": "the serving signature, for inference only",
+    "load-weights": "load_weights on the built model",
+    "checkpoint": "Checkpoint.restore on the built model",
+    "saver": "Saver.restore on the built model",
+    "carry": "carrying the weights over, layer by layer",
 }
 _UNRECOGNISED = re.compile(r"Unrecognized keyword arguments passed to (\w+): (\{.*\})")
 _UNEXPECTED = re.compile(r"(\w+)\.__init__\(\) got an unexpected keyword argument '(\w+)'")
@@ -55,6 +63,17 @@ custom_objects = getattr({module}, "custom_objects", None) or {{
 
 
 @dataclass(frozen=True)
+class Builder:
+    """A function that takes nothing and returns the model."""
+
+    module: str
+    function: str
+
+    def __str__(self) -> str:
+        return f"{self.module}:{self.function}"
+
+
+@dataclass(frozen=True)
 class Loading:
     """What every route needs to know."""
 
@@ -62,6 +81,7 @@ class Loading:
     objects: str | None = None
     """The name of the module that defines the custom objects."""
     allow_code: bool = False
+    builder: Builder | None = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +91,8 @@ class Route:
     loading: Loading
     retired: Mapping[str, list[str]] = field(default_factory=dict)
     """Config keys to drop, by class."""
+    key: str = ""
+    """The model's name in a `tf.train.Checkpoint`. Empty if the model is the checkpoint's root."""
 
     @property
     def title(self) -> str:
@@ -80,34 +102,58 @@ class Route:
     def gives_keras_model(self) -> bool:
         return self.kind not in ("tfsm-layer", "signature")
 
+    @property
+    def builds(self) -> bool:
+        return self.kind in get_args(Building)
+
     def after(self, failure: Outcome) -> "Route | None":
         """This route with the keys that Keras has just refused dropped as well."""
         retired = dict(self.retired)
         for name, keys in _refused_keys(failure):
             retired[name] = sorted({*retired.get(name, []), *keys})
-        editable = (
-            self.kind != "plain" and self.gives_keras_model and self.loading.saved.path.is_file()
-        )
+        loads = self.kind != "plain" and self.gives_keras_model and not self.builds
+        editable = loads and self.loading.saved.path.is_file()
         if not editable or retired == self.retired:
             return None
         return replace(self, kind="drop-keys", retired=retired)
 
-    def code(self, path: str) -> str:
-        """Python that leaves the loaded model in `model`."""
-        imports, steps = self._steps()
+    def parts(self, path: str) -> tuple[str, ...]:
+        """Python that leaves the model in `model`: imports, any builder's call, and loading."""
+        imports, steps = self._restoring() if self.builds else self._steps()
         if self.kind == "signature":
             imports.append("import tensorflow as tf")
         elif self.stack.flavour == "tf-keras":
             imports[:0] = [f"# pip install tf-keras=={self.stack.versions.keras}", "import os"]
             imports += ['os.environ["TF_USE_LEGACY_KERAS"] = "1"  # before TensorFlow is imported']
             imports += ["from tensorflow import keras"]
-        else:
+        elif not self.builds or self.kind == "saver":
             bundled = self.stack.flavour == "bundled"
             imports.append("from tensorflow import keras" if bundled else "import keras")
+        if self.builds and (builder := self.loading.builder):
+            imports.append(f"from {builder.module} import {builder.function}")
+            loading = "\n".join([f"path = {path!a}", *steps])
+            return "\n".join([*imports, ""]), f"model = {builder.function}()", loading
         if self.gives_keras_model and (module := self.loading.objects):
             imports.append(f"import {module}")
             steps.insert(0, _OBJECTS.format(module=module))
-        return "\n".join([*imports, "", f"path = {path!a}", *steps])
+        return "\n".join([*imports, ""]), "\n".join([f"path = {path!a}", *steps])
+
+    def _restoring(self) -> tuple[list[str], list[str]]:
+        graph = minor(self.stack.request.tensorflow) < (2, 0)
+        if self.kind == "carry":
+            return [], []  # the arrays come from the other stack, not from the file
+        if self.kind == "load-weights":
+            inner = ' + "/variables/variables"' * (self.loading.saved.format == "savedmodel")
+            return [], [f"model.load_weights(path{inner})"]
+        if self.kind == "saver" and graph:
+            step = "tf.train.Saver(model.weights).restore(keras.backend.get_session(), path)"
+        elif self.kind == "saver":
+            step = "tf.compat.v1.train.Saver(model.weights).restore(None, path)"
+        else:
+            named = f"{self.key}=model" if self.key.isidentifier() else f"**{{{self.key!a}: model}}"
+            step = f"tf.train.Checkpoint({named if self.key else 'model'}).restore(path)"
+            step += ".run_restore_ops(tf.keras.backend.get_session())" * graph
+        return ["import tensorflow as tf"], [step]
 
     def _steps(self) -> tuple[list[str], list[str]]:
         saved = self.loading.saved

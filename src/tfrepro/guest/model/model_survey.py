@@ -1,7 +1,7 @@
 """Reads a saved model without loading it: is it whole, and does it hold code?
 
-The argument names a JSON file with `path`, `format`, `objects`, the `harmless` ops and `result`,
-the file to write.
+The argument names a JSON file with `path`, `format`, `objects`, the `harmless` ops, whether to
+`list_arrays`, the `guest` folder, and `result`, the file to write.
 """
 
 import json
@@ -36,6 +36,8 @@ READING_ASSETS = ("InitializeTableFromTextFile", "InitializeTableFromTextFileV2"
 code = set()  # type: Any
 vocabularies = []  # type: Any
 activations = set()  # type: Any
+unsafe_weights = set()  # type: Any
+survey = {}  # type: Any
 
 
 def is_harmless_function(name):
@@ -137,14 +139,15 @@ def read_hdf5(path):
             if item.id.get_create_plist().get_external_count() or getattr(
                 item, "is_virtual", False
             ):
-                code.add("weights that are read from another file")
+                unsafe_weights.add("weights that are read from another file")
             else:
                 item[()]
 
     with h5py.File(path, "r") as stream:
-        if "model_config" not in stream.attrs:
-            return "holds no model, at most its weights: save it with model.save"
-        read_config(stream.attrs["model_config"])
+        if "model_config" in stream.attrs:
+            read_config(stream.attrs["model_config"])
+        else:
+            survey["weights_only"] = True
         stream.visititems(read)
 
 
@@ -159,7 +162,7 @@ def read_archive(path):
             names = archive.namelist()
             read_config(archive.read("config.json"))
     if "model.weights.npz" in names:
-        code.add("weights that may be pickled")
+        unsafe_weights.add("weights that may be pickled")
 
 
 def read_saved_model(path):
@@ -197,18 +200,25 @@ def read_saved_model(path):
 
 with open(sys.argv[1]) as stream:
     job = json.load(stream)
+sys.dont_write_bytecode = True
+sys.path.insert(0, job["guest"])
+import tfrepro_stored  # noqa: E402
+
 readers = {"hdf5": read_hdf5, "keras": read_archive, "savedmodel": read_saved_model}
 try:
-    problem = readers[job["format"]](job["path"])
+    problem = readers[job["format"]](job["path"]) if job["format"] in readers else None
+    if job["list_arrays"] and not problem and not unsafe_weights:
+        survey["arrays"] = tfrepro_stored.digests(job["path"], job["format"])
 except ImportError:
     raise  # the stack's fault, not the model's
 except Exception as error:
     problem = "is damaged: %s" % (str(error).strip().split("\n")[0] or type(error).__name__)
-survey = {
-    "problem": problem,
-    "code": sorted(code),
-    "vocabulary": min(vocabularies or [0]),
-    "activations": sorted(activations),
-}
+survey.update(
+    problem=problem,
+    code=sorted(code),
+    unsafe_weights=sorted(unsafe_weights),
+    vocabulary=min(vocabularies or [0]),
+    activations=sorted(activations),
+)
 with open(job["result"], "w") as stream:
     json.dump(survey, stream)
