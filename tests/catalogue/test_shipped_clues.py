@@ -2,7 +2,7 @@
 
 import pytest
 
-from tfrepro.rules.scan import scan
+from tfrepro.rules.scan import Search, scan
 from tfrepro.workspace import Workspace
 
 ISSUES = [issue for issue in Workspace().issues if issue.clues]
@@ -10,7 +10,7 @@ ISSUES = [issue for issue in Workspace().issues if issue.clues]
 
 @pytest.mark.parametrize("issue", ISSUES, ids=lambda issue: issue.slug)
 def test_the_clues_match_the_repro(issue):
-    result = scan([issue.path("repro")], {issue.slug: issue.clues})
+    result = scan([issue.path("repro")], Search({issue.slug: issue.clues}))
     assert not result.unread
     assert result.hits
 
@@ -22,4 +22,4 @@ def test_no_issue_has_both_clues_and_triggers():
 def test_no_clue_matches_code_that_only_adds_constants(tmp_path):
     script = tmp_path / "add.py"
     script.write_text("import tensorflow as tf\n\nprint(tf.add(tf.constant(1), 2))\n")
-    assert not scan([script], {issue.slug: issue.clues for issue in ISSUES}).hits
+    assert not scan([script], Search({issue.slug: issue.clues for issue in ISSUES})).hits

@@ -3,7 +3,7 @@
 import pytest
 
 from tfrepro.census.api import Api
-from tfrepro.rules.scan import scan
+from tfrepro.rules.scan import Search, scan
 from tfrepro.rules.touches import Sieve
 from tfrepro.workspace import Workspace
 
@@ -16,7 +16,7 @@ every_issue = pytest.mark.parametrize("issue", ISSUES, ids=lambda issue: issue.s
 
 
 def lines_hit(issue, script):
-    result = scan([issue.path(script)], {issue.slug: issue.triggers}, sieve=SIEVE)
+    result = scan([issue.path(script)], Search({issue.slug: issue.triggers}, sieve=SIEVE))
     assert not result.unread
     return [hit.place.line for hit in result.hits if hit.slug == issue.slug]
 

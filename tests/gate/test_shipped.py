@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfrepro.cli import main
-from tfrepro.rules.scan import scan
+from tfrepro.rules.scan import Search, scan
 from tfrepro.workspace import Workspace
 
 TF_KERAS = "tf2.18.1-tfkeras2.18.0-py3.11"
@@ -158,7 +158,7 @@ def test_findings_do_not_change_with_size_comments_or_where_a_definition_is(
         (folder / "parts.py").write_text(HEAD + "\n".join(moved))
         for number in range(other_files):
             (folder / f"a{number}.py").write_text("x = 1\n")
-        result = scan(sorted(folder.iterdir()), TRIGGERS)
+        result = scan(sorted(folder.iterdir()), Search(TRIGGERS))
         assert not result.unread
         start = 2 * needs_head + len(lines) - len(body)
         hits = (hit for hit in result.hits if hit.file.name == "main.py" and hit.place.line > start)

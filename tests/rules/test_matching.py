@@ -8,7 +8,7 @@ import pytest
 
 from tfrepro.catalogue.trigger import Trigger
 from tfrepro.rules.installed import installed
-from tfrepro.rules.scan import scan
+from tfrepro.rules.scan import Search, scan
 from tfrepro.workspace import Workspace
 
 LR = 'call = "<keras>.optimizers.{Adam,SGD}"\nargs = [{ name = "lr" }]'
@@ -33,7 +33,7 @@ def check(tmp_path):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(dedent(text))
         triggers = {"slug": [msgspec.convert(tomllib.loads(trigger), Trigger)]}
-        result = scan([tmp_path / "app/main.py"], triggers, target=ON_2_15)
+        result = scan([tmp_path / "app/main.py"], Search(triggers, target=ON_2_15))
         assert not result.unread
         lines = enumerate(main.split("\n"), 1)
         marked = {n: line.rpartition("#!")[2] for n, line in lines if "#!" in line}
@@ -258,7 +258,7 @@ def test_a_version_chooses_among_imports_and_ends_a_function(check):
 def test_a_use_has_its_exact_span(tmp_path):
     (tmp_path / "a.py").write_text("import keras\né = [keras.optimizers.SGD(\n  lr=1)]\n")
     triggers = {"slug": [msgspec.convert(tomllib.loads(LR), Trigger)]}
-    assert [hit.span for hit in scan([tmp_path / "a.py"], triggers).hits] == [(2, 6, 3, 7)]
+    assert [hit.span for hit in scan([tmp_path / "a.py"], Search(triggers)).hits] == [(2, 6, 3, 7)]
 
 
 def test_symbolic_tensors_are_followed_through_layers(check):

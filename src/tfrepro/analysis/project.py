@@ -1,7 +1,7 @@
 """Finds the user's own modules, so that a name can be followed from one file to another."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +16,11 @@ _TOP_MARKS = (".git", "pyproject.toml")
 class Project:
     """A module is named by its path without `.py`, and a package by its folder."""
 
-    def __init__(self) -> None:
+    def __init__(self, contents: Mapping[Path, bytes] = {}) -> None:
+        """`contents` stand in for what some files hold."""
+        self.contents = contents
+        self.lent: set[tuple[Path, str]] = set()
+        """Each module of the project with a name that another takes from it."""
         self._files: dict[Path, Module | None] = {}
         self.unread: dict[Path, str] = {}
         """The files that other code leads to and that could not be read."""
@@ -41,8 +45,8 @@ class Project:
         if file not in self._files:
             self._files[file] = None
             try:
-                tree, _, runs = read_source(file).parse()
-                self._files[file] = Module(file, tree, runs)
+                parsed = read_source(file, self.contents.get(file)).parse()
+                self._files[file] = Module(file, parsed.tree, parsed.runs)
             except (Unreadable, RecursionError) as problem:
                 self.unread[file] = str(problem)
         return self._files[file]

@@ -134,12 +134,22 @@ class Module:
         self.discarded: set[ast.AST] = set()
         self.expressions: list[tuple[ast.AST | None, Scope, Guard]] = []
         """The outermost ones, which `sites` searches."""
-        self._scopes = [self.scope]
+        self.scopes = [self.scope]
         self._block(tree.body, self.scope, UNGUARDED, sys.maxsize)
+
+    def scope_of(self, node: ast.expr) -> Scope:
+        """The innermost function or class around a node."""
+        around = (
+            scope
+            for scope in reversed(self.scopes)
+            if isinstance(scope.node, Function | ast.ClassDef)
+            and scope.node.body[0].lineno <= node.lineno <= (scope.node.end_lineno or 0)
+        )
+        return next(around, self.scope)
 
     def close(self) -> None:
         """Let go of the syntax tree. Left to the cycle collector, it costs more than the parse."""
-        for scope in self._scopes:
+        for scope in self.scopes:
             del scope.node, scope.bindings, scope.fields, scope.returns
         vars(self).clear()
 
@@ -194,7 +204,7 @@ class Module:
                         self.stars.append(imported)
                     self.imports.append((imported, Site(alias, scope, guard)))
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                self._scopes.append(inner := Scope(self, node, scope))
+                self.scopes.append(inner := Scope(self, node, scope))
                 bind(node.name, inner)
                 read(*node.decorator_list)
                 if isinstance(node, ast.ClassDef):

@@ -1,6 +1,7 @@
 """A Python file or a notebook, as one syntax tree and a way back to the user's lines."""
 
 import ast
+import io
 import tokenize
 import warnings
 from bisect import bisect_right
@@ -16,6 +17,7 @@ import msgspec
 
 from tfrepro.analysis import ipython
 from tfrepro.errors import BadInput
+from tfrepro.storage import fingerprint
 from tfrepro.text import read_stream
 
 SUFFIXES = (".py", ".ipynb")
@@ -48,6 +50,8 @@ class Parsed(NamedTuple):
     tree: ast.Module
     problems: list[str]
     """The notebook cells that are missing from the tree."""
+    lines: list[str]
+    """As Python read them: a cell's are without their common indentation and their magics."""
     runs: Sequence[str] = ()
     """The files whose names `%run` brings into a notebook."""
 
@@ -67,24 +71,29 @@ class Source:
     """The code. A notebook's is its cells' end to end."""
     cell_starts: list[int] = field(default_factory=list)
     raw: str = ""
+    encoding: str | None = None
+    """What a coding line says, unless that is UTF-8."""
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @property
+    def digest(self) -> str:
+        return fingerprint(self.text.encode(errors="backslashreplace"))
+
     def parse(self) -> Parsed:
         if not self.cell_starts:
             tree = _parse(self.text)
             if "get_ipython()" in self.text:
-                tree = ipython.Exported(_parse_cell).visit(tree)
-            return Parsed(tree, [])
-        parsed = Parsed(ast.Module([], []), [], ipython.files_run(self.text))
+                tree = ipython.Exported(lambda lines: _parse_cell(lines)[0]).visit(tree)
+            return Parsed(tree, [], self.lines)
+        parsed = Parsed(ast.Module([], []), [], list(self.lines), ipython.files_run(self.text))
         ends = [*self.cell_starts[1:], len(self.lines)]
         for number, (start, end) in enumerate(zip(self.cell_starts, ends, strict=True), 1):
             try:
-                parsed.tree.body += ast.increment_lineno(
-                    _parse_cell(self.lines[start:end]), start
-                ).body
+                tree, parsed.lines[start:end] = _parse_cell(self.lines[start:end])
+                parsed.tree.body += ast.increment_lineno(tree, start).body
             except Unreadable as problem:
                 parsed.problems.append(f"cell {number}: {problem}")
         return parsed
@@ -109,14 +118,17 @@ class Source:
         return {cell: n for cell, (n, line) in enumerate(keys, 1) if line.rstrip().endswith("[")}
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path, content: bytes | None = None) -> Source:
+    """With `content`, as if the file held that."""
     is_notebook = path.suffix.lower() == ".ipynb"
     try:
-        with path.open("rb") as file:
+        with path.open("rb") if content is None else io.BytesIO(content) as file:
             limit = _NOTEBOOK_MEGABYTES if is_notebook else _MEGABYTES
             encoding = None if is_notebook else _declared_encoding(file)
             text = read_stream(file, "it", limit, may_be_empty=True, encoding=encoding)
-        return _notebook(text) if is_notebook and text else Source(_one_newline(text))
+        if is_notebook and text:
+            return _notebook(text)
+        return Source(_one_newline(text), encoding=encoding)
     except OSError as error:
         raise Unreadable(error.strerror) from None
     except (BadInput, LookupError) as error:  # a coding line may name a codec that gives no text
@@ -126,7 +138,6 @@ def read_source(path: Path) -> Source:
 
 
 def _declared_encoding(file: BinaryIO) -> str | None:
-    """What a coding line says, unless that is UTF-8."""
     encoding = "utf-8"
     with suppress(SyntaxError):  # it has no such line, and is not UTF-8
         encoding, _ = tokenize.detect_encoding(lambda: file.readline(_LONGEST_CODING_LINE))
@@ -149,12 +160,12 @@ def _notebook(text: str) -> Source:
     return Source("\n".join(lines), starts, text)
 
 
-def _parse_cell(lines: list[str]) -> ast.Module:
+def _parse_cell(lines: list[str]) -> tuple[ast.Module, list[str]]:
     """A line is taken for IPython's only where Python stumbles on it: `%` may be an operator."""
     lines = dedent("\n".join(lines)).split("\n")
     while True:
         try:
-            return _parse("\n".join(lines))
+            return _parse("\n".join(lines)), lines
         except Unreadable as problem:
             if not ipython.translate(lines, problem.line - 1):
                 raise

@@ -62,18 +62,29 @@ class _Spot(NamedTuple):
     tests: tuple[tuple[ast.expr, bool], ...]
 
 
-def graft(tree: ast.Module, calls: Sequence[Call]) -> set[ast.AST]:
-    """Put a statement for each call before the one that made it. Returns the nodes of the calls."""
+def graft(tree: ast.Module, calls: Sequence[Call]) -> dict[ast.AST, ast.expr | None]:
+    """Put a statement for each call before the one that made it.
+
+    Returns the nodes of the calls, each with the source's own node where that is certain.
+    """
     if not calls:
-        return set()
-    file, grafted = _File(tree), set[ast.AST]()
+        return {}
+    file, grafted = _File(tree), dict[ast.AST, ast.expr | None]()
     added: dict[ast.stmt, tuple[_Statement, list[ast.stmt]]] = {}
     for call in dict.fromkeys(calls):
         spot, is_real = file.locate(call)
         if not spot or file.has_asked_for(call.word, spot):
             continue
         node = file.expression(call, spot.node, is_real)
-        grafted |= {each for each in ast.walk(node) if isinstance(each, ast.Call | ast.Attribute)}
+        grafted |= {n: None for n in ast.walk(node) if isinstance(n, ast.Call | ast.Attribute)}
+        if is_real and node in grafted:
+            grafted[node] = spot.node
+            if (
+                isinstance(node, ast.Call)
+                and isinstance(spot.node, ast.Call)
+                and node.func in grafted
+            ):
+                grafted[node.func] = spot.node.func
         added.setdefault(spot.statement.node, (spot.statement, []))[1].append(_guarded(node, spot))
     for (real, block, is_tried, _), new in added.values():
         at = block.index(real)

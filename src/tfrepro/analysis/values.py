@@ -72,6 +72,10 @@ _MIDDLE = re.compile(r"(?<=\(\)).+(?=\.\w+[^.]*\.\w+[^.]*$)")
 _GUESSES = {"model": "Model()", "optimizer": "optimizers.Optimizer()"}
 _REEXPORTED = ("tensorflow", "tf", "keras", "tf_keras", "K", "layers", "torch")
 _ROOTS = ("tensorflow", *names.KERAS_ROOTS)
+_KEEPS_SYMBOLIC = (
+    "{<layer>,<keras>.layers.{add,subtract,multiply,average,maximum,minimum,concatenate,dot},"
+    "<keras>.ops.{abs,add,c*,divide,e*,log*,m*,p*,r*,si*,so*,sq*,st*,su*,t*}}"
+)
 _JOINS_PATHS = ("os.path.join", "pathlib.Path")
 _KEEPS_TEXT = ("str", "os.fspath", "os.path.abspath", "os.path.expanduser")
 _FORMAT_FIELD = re.compile(r"%[-+ #\d.]*[a-z]|\{[^{}]*\}")
@@ -84,11 +88,15 @@ class _Deeper(Exception):
 class Evaluator:
     """For one installation: what a test of its versions rules out is left out."""
 
-    def __init__(self, project: Project, installation: Installation) -> None:
-        self.project = project
+    def __init__(self, project: Project, installation: Installation, guesses: bool = True) -> None:
+        self.project, self._installation, self._guesses = project, installation, guesses
         self.conditions = Conditions(self, installation)
         self._memos: dict[Module | None, dict[object, Any]] = defaultdict(dict)
         self._depth = 0
+
+    def without_guesses(self) -> "Evaluator":
+        """One that does not take a variable for Keras's by its name."""
+        return Evaluator(self.project, self._installation, guesses=False)
 
     def values(self, node: ast.expr, scope: Scope) -> Values:
         found: Values | None = self._memos[scope.module].get(node)
@@ -333,6 +341,7 @@ class Evaluator:
             return _distinct([*found, inner] if inner else found)
 
         inner = self.project.submodule(path, name)
+        self.project.lent.add((path, name))
         return self.once(None, (path, name), (inner,) if inner else _UNKNOWN, work)
 
     def _call(self, node: ast.Call, scope: Scope) -> Iterable[Value]:
@@ -356,8 +365,10 @@ class Evaluator:
                 found += [value for each in callee.returns for value in self._bound([each])]
             else:
                 called = self.names([callee])
-                is_layer = any(names.matches("<layer>", name.lstrip(SHIMMED)) for name in called)
-                symbolic = self._symbolic(node.args[:1], scope) if is_layer else []
+                passes = any(
+                    names.matches(_KEEPS_SYMBOLIC, name.lstrip(SHIMMED)) for name in called
+                )
+                symbolic = self._symbolic(node.args[:2], scope) if passes else []
                 found += symbolic or [f"{name}()" for name in called]
         return found
 
@@ -414,7 +425,11 @@ class Evaluator:
     def _or_guess(self, found: list[Value], name: str, scope: Scope) -> list[Value]:
         """In a file about Keras, something called `model` whose origin is unknown is a model."""
         guess = _GUESSES.get(name.rstrip("_").rpartition("_")[2].lower())
-        if guess and all(value == "None" or _is_unknown(value) for value in found):
+        if (
+            guess
+            and self._guesses
+            and all(value == "None" or _is_unknown(value) for value in found)
+        ):
             return [f"{root}.{guess}" for root in self.keras_roots(scope.module)] or found
         return found
 

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, get_args
 import msgspec
 
 from tfrepro.catalogue.applies import Applies
+from tfrepro.catalogue.rewrite import Rewrite
 from tfrepro.catalogue.script import Script
 from tfrepro.catalogue.symptom import Kind, Symptom
 from tfrepro.catalogue.trigger import Trigger
@@ -57,6 +58,7 @@ class _IssueFile(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     triggers: list[Trigger] = []
     clues: list[Trigger] = []
     """For an issue without triggers: code that meets none of these cannot meet the issue."""
+    rewrites: list[Rewrite] = []
     dependency: str | None = None
     """A package whose version in a stack's lock decides the outcome."""
 
@@ -146,6 +148,9 @@ def _problem(file: _IssueFile, names: list[str]) -> str | None:
             return "`scripts.repro.on` is not allowed: the repro runs on the cell's own stack"
     if len({symptom.name for symptom in file.symptoms}) < len(file.symptoms):
         return "two `symptoms` have the same `name`"
+    for number, rewrite in enumerate(file.rewrites):
+        if rewrite.problem:
+            return f"`rewrites[{number}]`: {rewrite.problem}"
     for name, (low, high) in file.constants.items():
         if not name.isupper() or low > high:
             return f"`constants.{name}` must be an upper-case name with a range [low, high]"

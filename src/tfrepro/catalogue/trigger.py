@@ -17,12 +17,19 @@ class Argument(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     value: str = ""
     text: str = ""
     not_ending: tuple[str, ...] = ()
+    equals: float | None = None
 
     def __post_init__(self) -> None:
         names.check(self.value)
-        tests = sum(map(bool, (self.absent, self.value, self.text, self.not_ending)))
+        tests = sum(
+            map(
+                bool, (self.absent, self.value, self.text, self.not_ending, self.equals is not None)
+            )
+        )
         if tests > 1:
-            raise ValueError("an argument takes one of `absent`, `value`, `text` and `not_ending`")
+            raise ValueError(
+                "an argument takes one of `absent`, `value`, `text`, `not_ending` and `equals`"
+            )
         if not self.name and self.at is None and (self.absent or not tests):
             raise ValueError("this argument needs a `name` or an `at`")
         try:

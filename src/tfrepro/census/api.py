@@ -11,6 +11,7 @@ from tfrepro.stacks.stack import Stack
 
 TF_KERAS = "tensorflow.keras"
 PARTS = ("tensorflow", TF_KERAS, "keras", "tf_keras", "numpy")
+_V1 = "tensorflow.compat.v1"
 _IN_TF_KERAS = re.compile(r"tensorflow(\.compat\.v\d)*\.keras\b")
 
 
@@ -23,6 +24,9 @@ class Api:
     census: Census
     columns: Mapping[str, str]
     """A stack's id for each of `PARTS` of which something is known."""
+    spells_v1: bool = False
+    """Whether `tf.compat.v1` is `tf` itself where it is missing. Code that was moved from such a
+    release is then still judged against what it meant there."""
     _facts: dict[str, Fact] = field(default_factory=dict)
 
     @classmethod
@@ -37,7 +41,15 @@ class Api:
     def fact(self, name: str) -> Fact:
         if name not in self._facts:
             column = self.columns.get(part_of(name))
-            self._facts[name] = self.census.fact(name, column) if column else MISSING
+            own = name
+            if (
+                column
+                and self.spells_v1
+                and name.startswith(_V1)
+                and not self.census.fact(_V1, column).how
+            ):
+                own = name.replace(_V1, "tensorflow")
+            self._facts[name] = self.census.fact(own, column) if column else MISSING
         return self._facts[name]
 
     def first_missing(self, name: str, modules: int = 0) -> str:
@@ -60,11 +72,11 @@ def api_of(
     census: Census,
     *,
     legacy: bool = False,
-    guess_keras: bool = False,
+    as_source: bool = False,
 ) -> Api:
     """Each part comes from the most alike stack that has the same minor release of it.
 
-    With `legacy`, `tf.keras` is tf-keras. With `guess_keras`, a stack that has no `keras` package
+    With `legacy`, `tf.keras` is tf-keras. With `as_source`, a stack that has no `keras` package
     is taken to have the standalone Keras of its time.
     """
     flavour = "tf-keras" if legacy else stack.flavour
@@ -85,7 +97,7 @@ def api_of(
     tensorflow = next(iter(same_release), None)
     tf_keras = next((each for each in same_release if each.flavour == "tf-keras"), None)
     keras = with_the_same("keras") or (with_the_same("keras-nightly") and tensorflow)
-    if guess_keras and not _release(stack, "keras") and not keras:
+    if as_source and not _release(stack, "keras") and not keras:
         earlier = (
             s for s in stacks if s.axis == "standalone" and s.release_of("tensorflow") <= release
         )
@@ -94,7 +106,8 @@ def api_of(
     if flavour == "keras3":
         inner = with_the_same("keras", lambda each: each.flavour == "keras3")
     chosen = (tensorflow, inner, keras, tf_keras, with_the_same("numpy"))
-    return Api(census, {part: s.id for part, s in zip(PARTS, chosen, strict=True) if s})
+    columns = {part: s.id for part, s in zip(PARTS, chosen, strict=True) if s}
+    return Api(census, columns, spells_v1=as_source)
 
 
 def _release(stack: Stack, package: str) -> tuple[int, ...]:

@@ -140,7 +140,7 @@ def _of_member(name: str, old: Api, new: Api) -> Iterator[Break]:
         yield Break(kind, "member", word, after.successor(word))
 
 
-def _callable(name: str) -> str:
+def census_name(name: str) -> str:
     """The name under which the census has a function, a class or a method."""
     owner, _, word = name.rpartition(".")
     if "(" not in owner and "[" not in owner:
@@ -152,7 +152,7 @@ def _callable(name: str) -> str:
 
 
 def _of_call(touch: Touch, old: Api, new: Api) -> Iterator[Break]:
-    name = _callable(touch.name)
+    name = census_name(touch.name)
     before, after = old.fact(name), new.fact(name)
     if after.raises and before.how and not before.raises:
         yield Break(name, "raises", replacement=after.now, after=after.raises)

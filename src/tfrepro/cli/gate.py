@@ -1,13 +1,17 @@
 """tfrepro gate"""
 
 import argparse
-from functools import partial
+import sys
 from importlib import import_module
+from pathlib import Path
 
+from tfrepro.analysis.traces import Trace
 from tfrepro.cli.job import add_job_options, job_from, progress
 from tfrepro.cli.output import add_format, print_for_programs
-from tfrepro.errors import Exit
-from tfrepro.gate.assess import assess
+from tfrepro.errors import BadInput, Exit
+from tfrepro.gate.assess import Assessment
+from tfrepro.gate.formats import wording
+from tfrepro.gate.report import Item
 from tfrepro.rules import legacy_keras
 from tfrepro.rules.judge import Move
 from tfrepro.rules.side import Side
@@ -22,12 +26,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     option("--from", dest="before", required=True, metavar="STACK", help=stack)
     option("--to", dest="after", required=True, metavar="STACK", help="the same, after the move")
     option("--measure", action="store_true", help="run the issues on a stack the record lacks")
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--diff", action="store_true", help="print the safe edits as a patch; change nothing")
+    either("--fix", action="store_true", help="make the safe edits, and report what is left")
     add_format(parser, "markdown", "sarif", "junit", "github")
     add_job_options(parser)
     parser.epilog = "What follows -- is your own command, which is run on both stacks."
 
 
 def run(options: argparse.Namespace) -> Exit:
+    if options.diff and (options.rest or options.format != "text"):
+        raise BadInput("--diff prints only a patch, so it takes no --format and no command")
+    if (options.diff or options.fix) and not (options.paths or options.rest):
+        raise BadInput("--diff and --fix need a PATH: the code to edit")
     workspace = Workspace(options.catalogue)
     before, after = (read(spec, workspace.stacks) for spec in (options.before, options.after))
     job = job_from(options) if options.rest else None
@@ -36,14 +47,50 @@ def run(options: argparse.Namespace) -> Exit:
     move = Move(workspace, Side(workspace, before), Side(workspace, after))
     paths = options.paths or (job.project.code_paths if job else [])
     may_be_empty = bool(job and not options.paths)
-    judge = partial(assess, move, paths, measure=options.measure, may_be_empty=may_be_empty)
-    report = judge()  # first, so that bad input is refused before an hour's training
+    # The code is read first, so that bad input is refused before an hour's training.
+    assessment = Assessment(move, paths, measure=options.measure, may_be_empty=may_be_empty)
+    if options.diff:
+        return _diff(assessment)
+    applied = comparison = None
+
+    def fix(trace: Trace | None = None) -> None:
+        nonlocal applied
+        if trace:
+            assessment.add_trace(trace)
+        applied = _fix(assessment)
+
     if job:
         from tfrepro.trials.comparison import compare  # slow to import
 
-        comparison = compare(job, before, after, workspace, progress)
-        report = judge(trace=comparison.trace)
-        report.command = comparison
+        comparison = compare(job, before, after, workspace, progress, fix if options.fix else None)
+        if not options.fix:
+            assessment.add_trace(comparison.trace)
+    elif options.fix:
+        fix()
+    report = assessment.report()
+    report.command, report.applied = comparison, applied
     output = import_module(f"tfrepro.gate.formats.{options.format}").render(report)
     (print if options.format == "text" else print_for_programs)(output)
     return report.status
+
+
+def _fix(assessment: Assessment) -> list[Item]:
+    from tfrepro.fix.rounds import Fixer
+
+    fixer = Fixer(assessment)
+    fixer.work_out()
+    fixer.write()
+    return fixer.applied
+
+
+def _diff(assessment: Assessment) -> Exit:
+    from tfrepro.fix.patch import folder_of, patch
+    from tfrepro.fix.rounds import Fixer
+
+    status, fixer = assessment.report().status, Fixer(assessment)
+    left = fixer.work_out()
+    sys.stdout.buffer.write(patch(fixer.changes))  # as it is: a masked patch would not apply
+    progress(f"The patch mends {wording.extent(fixer.applied)}. With it: {wording.verdict(left)}")
+    if (folder := folder_of(fixer.changes)) != Path.cwd().resolve():
+        progress(f"Apply it in {folder}.")
+    return status

@@ -1,6 +1,6 @@
 """From a move and some paths to a report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,57 +11,95 @@ from tfrepro.catalogue.issue import Issue
 from tfrepro.catalogue.trigger import Trigger
 from tfrepro.errors import BadInput
 from tfrepro.gate.code import BLOCKING, IMPORTS_TF_KERAS, SECTIONS, Code, Entry
+from tfrepro.gate.doubts import settle
 from tfrepro.gate.report import Item, Report
 from tfrepro.gate.settings import Settings, check_slug, read_settings
+from tfrepro.rules.hits import Scan
 from tfrepro.rules.judge import Move
-from tfrepro.rules.scan import Scan, scan, shown
+from tfrepro.rules.rewrites.api import table
+from tfrepro.rules.scan import Search, scan, shown
 from tfrepro.rules.touches import Coverage, Sieve
 
 _CLUE = "clue of "
 """Starts what the hits of an issue's clues go by."""
 
 
-def assess(
-    move: Move,
-    paths: Sequence[str],
-    *,
-    measure: bool = False,
-    may_be_empty: bool = False,
-    trace: Trace | None = None,
-) -> Report:
-    workspace = move.workspace
-    settings = read_settings(paths[0] if paths else ".", workspace.slugs)
-    report, sought, scanned = Report(move), list[Issue](), Scan()
-    has_code = bool(paths) or may_be_empty
-    if measure:
-        from tfrepro.gate import measuring  # it needs Linux, and is slow to import
+class Assessment:
+    """The code is read once, which refuses bad input. After that only what changes is read."""
 
-        for side in (move.before, move.after) if has_code else ():
-            measuring.take_census(workspace, side)
-    if has_code:
-        sought = [
-            i
-            for i in workspace.issues
-            if _can_be_sought(move, i) and (measure or _matters(move, i))
-        ]
-        files = _files(paths, settings, report, may_be_empty)
-        scanned = _scan(files, sought, report, trace and _without_excluded(trace, settings))
-    code = Code(move, scanned)
-    report.lacks_tf_keras = code.lacks_tf_keras
-    hits = [hit for hit in scanned.hits if not hit.slug.startswith((IMPORTS_TF_KERAS, _CLUE))]
-    if measure:
-        slugs = {hit.slug for hit in hits if not hit.touch}
-        touched = workspace.select(slugs) if slugs or not has_code else []
-        for side in (move.before, move.after):
-            measuring.measure(workspace, side, touched)
+    def __init__(
+        self, move: Move, paths: Sequence[str], *, measure: bool = False, may_be_empty: bool = False
+    ) -> None:
+        self._move, self._paths, self._measure = move, paths, measure
+        workspace = move.workspace
+        self._settings = read_settings(paths[0] if paths else ".", workspace.slugs)
+        self._has_code = bool(paths) or may_be_empty
+        self._sought, self._files, self._closed = list[Issue](), list[Path](), dict[Path, str]()
+        self.scanned = Scan()
+        self.trace: Trace | None = None
+        self.refused: dict[Path, str] = {}
+        """The files whose edits could not be made, and why."""
+        if not self._has_code:
+            return
+        if measure:
+            from tfrepro.gate import measuring  # it needs Linux, and is slow to import
 
-    unsought = [issue for issue in workspace.issues if issue not in sought]
-    unplaced = _unplaced(move, unsought, scanned if has_code else None, settings)
-    for section, item, reason in [*unplaced, *code.entries(hits, settings)]:
-        if reason and section in (*BLOCKING, "guarded", "unseen"):
-            section, item = "accepted", replace(item, note=reason)
-        report.items.setdefault(section, []).append(item)
-    return report
+            for side in (move.before, move.after):
+                measuring.take_census(workspace, side)
+        can_be = (issue for issue in workspace.issues if _can_be_sought(move, issue))
+        self._sought = [issue for issue in can_be if measure or _matters(move, issue)]
+        self._files, self._closed = _files(paths, self._settings, may_be_empty)
+        self._search = _search(move, self._sought)
+        self.scanned = scan(self._files, self._search)
+        _refuse_bad_input(self._files, self.scanned, workspace.slugs)
+
+    def add_trace(self, trace: Trace) -> None:
+        rules = self._settings.excluded
+        kept = {f: own for f, own in trace.files.items() if not (rules and rules.verdict(str(f)))}
+        self.trace = replace(trace, files=kept)
+        self.read_again(set(kept), {})
+
+    def read_again(self, files: set[Path], contents: Mapping[Path, bytes]) -> None:
+        """`contents` stand in for what some files hold."""
+        trace = self.trace or Trace()
+        others = frozenset(trace.files).difference(self._files)
+        search = replace(self._search, trace=trace, contents=contents, only_traced=others)
+        kept = [] if files >= self.scanned.files.keys() else [self.scanned]
+        self.scanned = Scan.of([*kept, scan(sorted(files), search)])
+
+    def report(self) -> Report:
+        move, workspace, scanned = self._move, self._move.workspace, self.scanned
+        code = Code(move, scanned)
+        report = Report(move, lacks_tf_keras=code.lacks_tf_keras)
+        hits = [hit for hit in scanned.hits if not hit.slug.startswith((IMPORTS_TF_KERAS, _CLUE))]
+        if self._has_code:
+            self._count(report)
+        if self._measure:
+            from tfrepro.gate import measuring
+
+            slugs = {hit.slug for hit in hits if not hit.touch}
+            touched = workspace.select(slugs) if slugs or not self._has_code else []
+            for side in (move.before, move.after):
+                measuring.measure(workspace, side, touched)
+
+        unsought = [issue for issue in workspace.issues if issue not in self._sought]
+        unplaced = _unplaced(move, unsought, scanned if self._has_code else None, self._settings)
+        for section, item, reason in [*unplaced, *code.entries(hits, self._settings)]:
+            if reason and section in (*BLOCKING, "guarded", "unseen"):
+                section, item = "accepted", replace(item, note=reason)
+            report.items.setdefault(section, []).append(item)
+        settle(report, self._paths, scanned.traits, self.refused)
+        return report
+
+    def _count(self, report: Report) -> None:
+        sieve = self._search.sieve
+        report.files = len(self._files)
+        report.unread = [(shown(folder), why) for folder, why in self._closed.items()]
+        report.unread += self.scanned.unread
+        report.traced = self.trace.count if self.trace else None
+        if sieve.sources[0].columns and sieve.targets[0].columns:
+            each = (file.coverage for file in self.scanned.files.values())
+            report.coverage = Coverage(*map(sum, zip(*each, strict=True)))
 
 
 def _can_be_sought(move: Move, issue: Issue) -> bool:
@@ -80,6 +118,7 @@ def _unplaced(
     move: Move, issues: Iterable[Issue], scanned: Scan | None, settings: Settings
 ) -> Iterator[Entry]:
     """The issues that were not searched for, as there is no code or they have no trigger."""
+    hits = [hit for hit in scanned.hits if hit.slug.startswith(_CLUE)] if scanned else []
     for issue in issues:
         if not (effect := move.effect(issue)):
             continue
@@ -90,10 +129,10 @@ def _unplaced(
         elif section != "fixed":
             section = "unseen" if section in BLOCKING else section
             item = replace(item, check=_check(move, issue))
-            clued = {hit.place: hit for hit in scanned.hits if hit.slug == _CLUE + issue.slug}
+            clued = {hit.place: hit for hit in hits if hit.slug == _CLUE + issue.slug}
             for hit in clued.values():
                 reason = settings.reason(issue.slug, hit.file)
-                yield section, replace(item, place=hit.place, span=hit.span, code=hit.code), reason
+                yield section, item.at(hit), reason
             if not issue.clues:
                 yield section, item, reason
 
@@ -107,44 +146,40 @@ def _check(move: Move, issue: Issue) -> str:
     return f"tfrepro gate --from {before} --to {after} -- python SCRIPT"
 
 
-def _without_excluded(trace: Trace, settings: Settings) -> Trace:
-    rules = settings.excluded
-    kept = {f: calls for f, calls in trace.files.items() if not (rules and rules.verdict(str(f)))}
-    return replace(trace, files=kept)
-
-
 def _files(
-    paths: Sequence[str], settings: Settings, report: Report, may_be_empty: bool
-) -> list[Path]:
+    paths: Sequence[str], settings: Settings, may_be_empty: bool
+) -> tuple[list[Path], dict[Path, str]]:
     files, closed = find_files(paths, settings.excluded)
     if not (may_be_empty or closed or any(file.stat().st_size for file in files)):
         problem = "only empty files" if files else "no .py file or notebook that is not ignored"
         raise BadInput(f"nothing to check in {', '.join(paths)}: {problem}")
-    report.files = len(files)
-    report.unread += [(shown(folder), why) for folder, why in closed.items()]
-    return files
+    return files, closed
 
 
-def _scan(
-    files: Sequence[Path], issues: Sequence[Issue], report: Report, trace: Trace | None
-) -> Scan:
-    move = report.move
+def _search(move: Move, issues: Sequence[Issue]) -> Search:
     triggers = {issue.slug: tuple(issue.triggers) for issue in issues}
+    rewrites = {issue.slug: issue.rewrites for issue in issues}
     triggers[IMPORTS_TF_KERAS] = (Trigger(use="tf_keras"),)
-    clued = (issue for issue in move.workspace.issues if issue.clues and _matters(move, issue))
-    triggers |= {_CLUE + issue.slug: tuple(issue.clues) for issue in clued}
-    sources, targets = move.before.apis(guess_keras=True), move.after.apis()
-    sieve = Sieve(sources, targets)
-    result = scan(files, triggers, move.before.installed, move.after.installed, sieve, trace)
-    if sources[0].columns and targets[0].columns:
-        report.coverage = Coverage(*map(sum, zip(*result.coverage, strict=True)))
-    report.traced = trace.count if trace else None
-    if len(files) == len(result.unread) == 1 and "binary" in result.unread[0][1]:
+    for issue in (each for each in move.workspace.issues if each.clues and _matters(move, each)):
+        triggers[_CLUE + issue.slug] = tuple(issue.clues)
+        rewrites |= {_CLUE + issue.slug: issue.rewrites} if issue.rewrites else {}
+    every = [*(r for own in rewrites.values() for r in own), *(k.rewrite for k in table().known)]
+    return Search(
+        triggers,
+        move.before.installed,
+        move.after.installed,
+        Sieve(move.before.apis(as_source=True), move.after.apis()),
+        rewrites=rewrites,
+        traits=list({doubt.where: 0 for each in every for doubt in each.doubts if doubt.where}),
+    )
+
+
+def _refuse_bad_input(files: Sequence[Path], scanned: Scan, slugs: Collection[str]) -> None:
+    unread = scanned.unread
+    if len(files) == len(unread) == 1 and "binary" in unread[0][1]:
         raise BadInput(f"nothing to check: {shown(files[0])} is binary, not text")
-    for place, comment in result.comments:
+    for place, comment in (pair for each in scanned.files.values() for pair in each.comments):
         if not comment.slugs:
             raise BadInput(f"{place}: the comment must read `{comments.FORM}`")
         for slug in comment.slugs:
-            check_slug(slug, report.move.workspace.slugs, str(place))
-    report.unread += result.unread
-    return result
+            check_slug(slug, slugs, str(place))

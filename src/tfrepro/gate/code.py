@@ -12,8 +12,9 @@ from tfrepro.gate.report import Item, Section
 from tfrepro.gate.settings import Settings
 from tfrepro.rules import legacy_keras
 from tfrepro.rules.changes import BREAKS, Change
+from tfrepro.rules.hits import Hit, Scan
 from tfrepro.rules.judge import Effect, Move, Routes
-from tfrepro.rules.scan import Hit, Scan, shown
+from tfrepro.rules.scan import shown
 from tfrepro.rules.side import Side
 
 SECTIONS: dict[Change, Section] = {
@@ -50,9 +51,7 @@ class Code:
                 section, effect = found
                 if not hit.touch and effect.change in BREAKS:
                     answered[hit.place].append((hit, effect))
-                item = Item(
-                    **vars(effect), place=hit.place, span=hit.span, code=hit.code, broken=hit.broken
-                )
+                item = Item(**vars(effect)).at(hit)
                 entry = section, item, hit.accepted or settings.reason(hit.slug, hit.file)
                 key = hit.slug, hit.place, hit.broken
                 gravest[key] = min(gravest.get(key, entry), entry, key=lambda e: order.index(e[0]))
@@ -126,7 +125,10 @@ def _covers(known: Hit, effect: Effect, found: Hit) -> bool:
     name = found.touch.name
     if found.touch.kind == "call" and found.broken.detail:
         keywords = {each for each in known.about if "." not in each}
-        return name in known.about and (found.broken.detail in keywords or not keywords)
+        is_keyword = found.broken.what in ("refused", "ignored")
+        return name in known.about and (
+            found.broken.detail in keywords or not (keywords or is_keyword)
+        )
     alike = (f"{a}.".startswith(f"{b}.") for n in known.about for a, b in ((n, name), (name, n)))
     return effect.kind == "error" and (
         any(alike) if not known.broken else known.broken == found.broken

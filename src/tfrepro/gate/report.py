@@ -1,7 +1,8 @@
 """The gate's answer, which every format shows in its own way."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from tfrepro.analysis.source import Place
@@ -9,7 +10,9 @@ from tfrepro.analysis.uses import Span
 from tfrepro.census.breaks import Break, What
 from tfrepro.census.rule import ApiRule
 from tfrepro.errors import Exit, overall
+from tfrepro.rules.hits import Hit
 from tfrepro.rules.judge import Effect, Move
+from tfrepro.rules.rewrites.edits import Edit
 from tfrepro.rules.side import Side
 from tfrepro.rules.touches import Coverage
 
@@ -35,6 +38,12 @@ class Item(Effect):
     """What the census says of this place."""
     check: str = ""
     """The command that would check what source cannot reveal."""
+    file: Path | None = None
+    edit: Edit | None = None
+
+    def at(self, hit: Hit) -> "Item":
+        own = ("place", "span", "code", "broken", "file", "edit")
+        return replace(self, **{name: getattr(hit, name) for name in own})
 
     @property
     def from_census(self) -> bool:
@@ -65,6 +74,8 @@ class Report:
     lacks_tf_keras: str = ""
     """A place that needs tf-keras, which the target does not have."""
     command: "Comparison | None" = None
+    applied: list[Item] | None = None
+    """With `--fix`, the findings whose edits were written, at the places where they were found."""
 
     @property
     def before(self) -> Side:

@@ -84,7 +84,7 @@ class Move:
         self, touch: Touch, slug: str, routes: Routes, ran_before: bool
     ) -> Effect | None:
         """For a use that the census judges. `slug` picks one of the ways in which it breaks."""
-        old = self.before.api(routes[0], guess_keras=True)
+        old = self.before.api(routes[0], as_source=True)
         found = breaks(touch, old, self.after.api(routes[1]), ran_before)
         broken = next((each for each in found if each.slug == slug), None)
         if not broken or self.same_stack:

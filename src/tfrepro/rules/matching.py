@@ -1,5 +1,6 @@
 """Which of a module's uses meet a trigger."""
 
+import ast
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -84,6 +85,8 @@ def _chosen(condition: triggers.Argument, arguments: Arguments) -> list[Argument
 def _meets(condition: triggers.Argument, given: Argument) -> bool:
     if condition.value:
         return any(_fits(condition.value, name) for name in given.names)
+    if condition.equals is not None:
+        return isinstance(given.node, ast.Constant) and given.node.value == condition.equals
     if condition.text:
         return any(re.search(condition.text, text) for text in given.texts)
     if condition.not_ending:

@@ -137,19 +137,19 @@ class Side:
         needed = {"tensorflow", *[TF_KERAS] * bool(self.installed.has(TF_KERAS))}
         return bool(self._workspace.census.columns) and not needed <= self.api().columns.keys()
 
-    def apis(self, guess_keras: bool = False) -> list[Api]:
+    def apis(self, as_source: bool = False) -> list[Api]:
         """One for each Keras that `tf.keras` may be, the stack's own first."""
         routes = ["", "tf_keras"] if "tf-keras" in self._named else [""]
-        return list(dict.fromkeys(self.api(route, guess_keras) for route in routes))
+        return list(dict.fromkeys(self.api(route, as_source) for route in routes))
 
-    def api(self, route: str = "", guess_keras: bool = False) -> Api:
+    def api(self, route: str = "", as_source: bool = False) -> Api:
         """What the census knows of this stack. By the route `tf_keras`, `tf.keras` is tf-keras."""
-        key = route == "tf_keras" and self.stack.flavour == "keras3", guess_keras
+        key = route == "tf_keras" and self.stack.flavour == "keras3", as_source
         if key not in self._apis:
             pins = (Pin(n, v) for n, v in self.reading.pins.items() if n == "numpy")
             stack = Stack(self.stack.request, self.stack.lock.with_pins(list(pins)))
             stacks, census = self._census or (self._workspace.stacks, self._workspace.census)
-            self._apis[key] = api_of(stack, stacks, census, legacy=key[0], guess_keras=key[1])
+            self._apis[key] = api_of(stack, stacks, census, legacy=key[0], as_source=key[1])
         return self._apis[key]
 
     def _ran(self, stack: Stack) -> bool:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -35,11 +35,11 @@ class Sieve:
     """Lets through what breaks with any Keras that the code may get. The gate picks one."""
 
     def __init__(self, sources: Sequence[Api] = (), targets: Sequence[Api] = ()) -> None:
-        self._sources, self._targets = sources, targets
+        self.sources, self.targets = sources, targets
         self._found: dict[tuple[Touch, bool], list[Break]] = {}
 
     def touched(self, uses: Uses) -> Iterator[Touched]:
-        if not any(api.columns for api in self._targets):
+        if not any(api.columns for api in self.targets):
             return
         names = list(uses.names())
         imported = {name for use in uses.imports() for name in use.names}
@@ -59,7 +59,7 @@ class Sieve:
                         match = Match(use, [name], only_as_fallback=_is_fallback(name, own))
                         yield Touched(match, touch, broken)
 
-    def coverage(self, uses: Uses, traced: set[ast.AST]) -> Coverage:
+    def coverage(self, uses: Uses, traced: Collection[ast.AST]) -> Coverage:
         resolved = unresolved = 0
         traced_lines = {Span.of(node).line for node in traced}
         for use in (each for each in uses.calls() if each.node not in traced):
@@ -79,7 +79,7 @@ class Sieve:
         owner, _, _ = name.rpartition(".")
         known = "(" not in name or class_of(owner) or class_of(name)
         return bool(known) and all(
-            api.covers(name) for api in (*self._sources[:1], *self._targets[:1])
+            api.covers(name) for api in (*self.sources[:1], *self.targets[:1])
         )
 
     def _may_be_keras(self, use: Use) -> bool:
@@ -95,7 +95,7 @@ class Sieve:
     def _methods(self) -> set[str]:
         facts = (
             api.fact(f"{root}.{kind}")
-            for api in self._sources[:1]
+            for api in self.sources[:1]
             for root in ("tensorflow.keras", "keras")
             for kind in _WITH_METHODS
         )
@@ -105,8 +105,8 @@ class Sieve:
         if (touch, guarded) not in self._found:
             found = (
                 broken
-                for old in self._sources
-                for new in self._targets
+                for old in self.sources
+                for new in self.targets
                 for ran_before in (True, False)[: 1 + guarded]
                 for broken in breaks(touch, old, new, ran_before)
             )

@@ -1,7 +1,7 @@
 """What an upgrade does to a command: the same job on a baseline and on a target."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -193,11 +193,18 @@ class Comparison:
 
 
 def compare(
-    job: Job, before: Reading, after: Reading, workspace: Workspace, progress: Progress
+    job: Job,
+    before: Reading,
+    after: Reading,
+    workspace: Workspace,
+    progress: Progress,
+    between: Callable[[Trace], None] | None = None,
 ) -> Comparison:
+    """`between` gets the baseline's trace, and may change the code before the target runs it."""
     job = job.between([before, after], workspace.stacks)
     tracer = Tracer()
-    baseline, target = run_on(job, [before, after], workspace.stacks, progress, tracer)
+    told = (lambda target: between(tracer.trace(target))) if between else None
+    baseline, target = run_on(job, [before, after], workspace.stacks, progress, tracer, told)
     name = str(job.command)
     found = changes(name, baseline.trial, target.trial, workspace.issues)
     return Comparison(name, baseline, target, found, tracer.trace(target.stack))

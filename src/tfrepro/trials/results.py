@@ -32,13 +32,16 @@ def run_on(
     stacks: Sequence[Stack],
     progress: Progress,
     tracer: Tracer | None = None,
+    between: Callable[[Stack | None], None] | None = None,
 ) -> list[Result]:
-    """The tracer watches the run on the first stack."""
+    """The tracer watches the run on the first stack. `between` is told of each later one first."""
     # All are locked first, so that a mistyped version is refused before an hour's training.
     prepared = [_prepare(job, reading, stacks, progress) for reading in readings]
     folder = log_folder()
     results: list[Result] = []
     for stack in prepared:
+        if results and between:
+            between(None if isinstance(stack, Result) else stack)
         if isinstance(stack, Result):
             results.append(stack)
             continue

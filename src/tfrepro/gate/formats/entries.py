@@ -51,4 +51,4 @@ def header(report: Report) -> list[str]:
     lines = [wording.verdict(report)]
     for label, side in (("From", report.before), ("To", report.after)):
         lines += [f"{label}: {side.reading}", *wording.stack_notes(side)]
-    return list(map(printable, [*lines, *wording.coverage(report)]))
+    return list(map(printable, [*lines, *wording.fixing(report), *wording.coverage(report)]))

@@ -22,6 +22,7 @@ def render(report: Report) -> str:
         "files": report.files,
         "coverage": report.coverage and {**report.coverage._asdict(), "traced": report.traced},
         **{section: list(map(_item, report[section])) for section in get_args(Section)},
+        "applied": None if report.applied is None else list(map(_item, report.applied)),
         "unread": [{"path": path, "reason": why} for path, why in report.unread],
         "gaps": report.gaps,
         "command": report.command.document() if report.command else None,
@@ -64,4 +65,5 @@ def _item(item: Item) -> dict[str, object]:
         "note": item.note or None,
         "api": {key: getattr(item.broken, key) or None for key in _API} if item.broken else None,
         "check": item.check or None,
+        "edit": item.edit and {"lines": item.edit.lines, "doubt": item.edit.doubt or None},
     }

@@ -22,7 +22,9 @@ def _lines(report: Report) -> Iterator[str]:
         yield f"- {label}: {markdown_text(str(side.reading))}"
         yield from (f"  - {_code(note)}" for note in wording.stack_notes(side))
     yield from (f"- {_code(gap)}" for gap in report.gaps)
-    yield from (f"- {markdown_prose(line)}" for line in wording.coverage(report))
+    yield from (
+        f"- {markdown_prose(line)}" for line in (*wording.fixing(report), *wording.coverage(report))
+    )
     for silent in (True, False):
         known, changes = report.findings(silent)
         for group in known:
@@ -47,16 +49,27 @@ def _finding(group: Sequence[Item]) -> Iterator[str]:
     yield f"`{item.issue.slug}`: {markdown_prose(wording.effect(item))}"
     yield from (f"First bad: {item.first_bad}.", "")
     if item.place:
-        yield from _capped([f"- {_code(str(each.place))}: {_code(each.code)}" for each in group])
+        yield from _capped([f"- {_code(str(i.place))}: {_code(i.code)}{_edit(i)}" for i in group])
         yield ""
     yield f"{wording.fix_heading(item)}: {markdown_prose(item.issue.fix)}"
-    yield from ("", "````diff", *wording.fix_diff(item), "````")
+    if diff := wording.fix_diff(item):
+        yield from ("", "````diff", *diff, "````")
+
+
+def _edit(item: Item) -> str:
+    if not (edit := item.edit):
+        return ""
+    lines = ", ".join(map(_code, wording.edit_lines(edit)))
+    return (
+        f". {wording.edit_heading(edit)}: {lines}. {markdown_prose(wording.doubt(edit))}".rstrip()
+    )
 
 
 def _change(group: Sequence[Item]) -> str:
     item = group[0]
     said = markdown_prose(f"{item.issue.title}. {item.issue.fix} First bad: {item.first_bad}.")
-    return f"- `{item.issue.slug}`: {said} {', '.join(map(_code, wording.places(group, 3)))}"
+    where = ", ".join(map(_code, wording.places(group, 3)))
+    return f"- `{item.issue.slug}`: {said} {where}{_edit(item)}"
 
 
 def _entry(group: Sequence[Item]) -> str:

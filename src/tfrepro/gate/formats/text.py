@@ -28,6 +28,9 @@ def _lines(report: Report) -> Iterator[str]:
             yield from _wrapped(note, 6)
     for gap in report.gaps:
         yield from _wrapped(gap, 6)
+    if report.applied:
+        yield from ("", f"Mended: {wording.extent(report.applied)}")
+        yield from _mended(report.applied)
     for silent in (True, False):
         known, changes = report.findings(silent)
         for group in known:
@@ -44,6 +47,7 @@ def _lines(report: Report) -> Iterator[str]:
                 where = ", ".join(wording.places(group, _PLACES_IN_A_LIST))
                 entry = f"{group[0].issue.slug} at {where}" if where else group[0].issue.slug
                 yield from _wrapped(f"{entry}: {group[0].note}" if group[0].note else entry, 2, 4)
+                yield from _edit(group[0])
                 yield from [f"    check: {group[0].check}"] * bool(group[0].check)
             yield from _more(groups)
     if report.unread:
@@ -51,6 +55,8 @@ def _lines(report: Report) -> Iterator[str]:
         yield from (f"  {path}: {why}" for path, why in report.unread[:_UNREAD_SHOWN])
         if len(report.unread) > _UNREAD_SHOWN:
             yield f"  and {len(report.unread) - _UNREAD_SHOWN:,} more, which --format json lists"
+    if not report.applied:
+        yield from (line for said in wording.fixing(report) for line in ("", said))
     if covered := " ".join(wording.coverage(report)):
         yield from ("", *_wrapped(covered, 0))
     if report.items:
@@ -65,7 +71,26 @@ def _changes(heading: str, groups: Sequence[Sequence[Item]]) -> Iterator[str]:
         where = ", ".join(wording.places(group, _PLACES_IN_A_LIST))
         yield from _wrapped(said, 2, 4)
         yield from _wrapped(f"{where} ({item.issue.slug})", 4)
+        yield from _edit(group[0])
     yield from _more(groups)
+
+
+def _mended(items: Sequence[Item]) -> Iterator[str]:
+    by_slug = sorted(items, key=lambda item: item.issue.slug)
+    groups = [list(group) for _, group in groupby(by_slug, lambda item: item.issue.slug)]
+    for group in groups[:_CHANGES_SHOWN]:
+        where = ", ".join(wording.places(group, _PLACES_IN_A_LIST))
+        yield from _wrapped(f"{group[0].issue.slug} at {where}", 2, 4)
+    yield from _more(groups)
+
+
+def _edit(item: Item) -> Iterator[str]:
+    if edit := item.edit:
+        heading = f"    {wording.edit_heading(edit)}: "
+        for line in wording.edit_lines(edit):
+            yield heading + line
+            heading = " " * len(heading)
+        yield from _wrapped(wording.doubt(edit), 4)
 
 
 def _more(groups: Sequence[Sequence[Item]]) -> Iterator[str]:
@@ -79,7 +104,9 @@ def _finding(group: Sequence[Item]) -> Iterator[str]:
     yield from ("", f"[{wording.label(item)}] {item.issue.slug}: {item.issue.title}")
     for each in filter(lambda each: each.place, group[:_PLACES_QUOTED]):
         yield f"  {each.place}: {each.code}"
-        yield from (f"    {fix}" for fix in [wording.instead(each)] if fix)
+        yield from (
+            _edit(each) if each.edit else (f"    {fix}" for fix in [wording.instead(each)] if fix)
+        )
     rest = (each.place for each in group[_PLACES_QUOTED:] if each.place)
     for _, places in groupby(rest, lambda place: (place.path, place.cell)):
         first, *others = places

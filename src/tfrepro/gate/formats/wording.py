@@ -8,9 +8,12 @@ from tfrepro.gate.report import Item, Report, Section
 from tfrepro.prose import counted
 from tfrepro.rules import stand_ins
 from tfrepro.rules.changes import TITLES
+from tfrepro.rules.rewrites.edits import Edit
 from tfrepro.rules.side import Side
+from tfrepro.secrets import masked
 
 _DIFF_LINES = 8
+_LONGEST_LINE = 160
 
 LISTS: dict[Section, str] = {
     "unknown": "Unknown",
@@ -91,6 +94,8 @@ def fix_diff(item: Item) -> list[str]:
     """The lines that change. `tfrepro show` has them in context."""
     if item.fix_command:
         return [item.fix_command]
+    if item.edit:  # the user's own line says more than the repro's
+        return []
     lines = item.issue.diff().splitlines()[2:]
     changed = [line for line in lines if line.startswith(("+", "-")) and line[1:].strip()]
     return changed if len(changed) <= _DIFF_LINES else [*changed[: _DIFF_LINES - 1], "..."]
@@ -102,6 +107,8 @@ def message(item: Item) -> str:
     parts += [f"({item.note})"] if item.note and not item.was_silent else []
     if item.first_bad:
         parts += [f"First bad: {item.first_bad}.", f"{fix_heading(item)}: {item.issue.fix}"]
+    if edit := item.edit:
+        parts += [f"{edit_heading(edit)}: `{' ; '.join(edit_lines(edit))}`.", doubt(edit)]
     parts += [instead(item)] + [f"To check it: {item.check}"] * bool(item.check)
     return " ".join(" ".join(parts).split())
 
@@ -110,6 +117,31 @@ def instead(item: Item) -> str:
     """The census's replacement, beside the general fix of an issue."""
     known = item.broken and item.broken.replacement and not item.from_census
     return ApiRule(item.broken).fix if item.broken and known else ""
+
+
+def edit_heading(edit: Edit) -> str:
+    return "Consider" if edit.doubt else "--fix writes"
+
+
+def edit_lines(edit: Edit) -> list[str]:
+    lines = [masked(line).strip()[:_LONGEST_LINE] for line in edit.lines] or ["(the line goes)"]
+    return lines if len(lines) <= _DIFF_LINES else [*lines[: _DIFF_LINES - 2], "...", lines[-1]]
+
+
+def doubt(edit: Edit) -> str:
+    return f"Not applied, since {edit.doubt}." if edit.doubt else ""
+
+
+def extent(items: Sequence[Item]) -> str:
+    return f"{counted(len(items), 'place')} in {counted(len({i.file for i in items}), 'file')}"
+
+
+def fixing(report: Report) -> Iterator[str]:
+    """What `--fix` has done, or would do."""
+    if report.applied is not None:
+        yield f"--fix mended {extent(report.applied)}."
+    elif safe := [item for item in report["findings"] if item.edit and not item.edit.doubt]:
+        yield f"--fix mends {extent(safe)}, and --diff shows how."
 
 
 def coverage(report: Report) -> Iterator[str]:
