@@ -76,6 +76,7 @@ def repoint(draft: Draft, modules: Mapping[str, str]) -> None:
                 if name == old or (old != pattern and name.startswith(f"{old}.")):
                     variable = alias.asname or alias.name.partition(".")[0]
                     moved[alias] = {variable: new + name.removeprefix(old)}
+                    _refuse_losses(draft, variable, name, moved[alias][variable])
         if moved:
             if not draft.goes_first:
                 draft.speller = Speller(imports, statement, scope)
@@ -84,6 +85,15 @@ def repoint(draft: Draft, modules: Mapping[str, str]) -> None:
             _move(draft, statement, moved, scope)
     if not draft.goes_first:
         raise NoEdit
+
+
+def _refuse_losses(draft: Draft, variable: str, old: str, new: str) -> None:
+    """The new module must have all that the code takes from the old one on the target."""
+    target = draft.imports.target
+    for node in draft.imports.variables.get(variable, ()):
+        word = getattr(draft.layout.parents[node], "attr", "")
+        if word and target.has(f"{old}.{word}") and not target.has(f"{new}.{word}"):
+            raise NoEdit
 
 
 def _dissolved(
