@@ -42,6 +42,62 @@ tf.saved_model.save(saves, "saves", signatures=saves.serve)
 name = keras.Input((), dtype="string")
 keras.Model(name, tf.io.matching_files(name)).save("reads.h5")
 np.savez("wide.npz", np.ones((2, 4, 9)))
+np.savez("rows.npz", rows := np.random.RandomState(0).normal(5, 2, (8, 3)).astype("float32"))
+
+import nets
+net = nets.compiled()
+net.get_layer("scale").adapt(rows)
+net.fit(rows, rows[:, :2], epochs=3, verbose=0)
+net.save_weights("net.h5")
+net.save("net.keras")
+np.save("net.npy", net(rows))
+state = tf.train.Checkpoint(step=tf.Variable(3), net=net, opt=net.optimizer)
+tf.train.CheckpointManager(state, "run", 1).save()
+own = nets.Own()
+own(rows)
+own.save_weights("own/weights")
+tf.train.Checkpoint(one=own, other=net).write("both/ckpt")
+"""
+NETS = """
+from tensorflow import keras
+import tensorflow as tf
+L = keras.layers
+
+def net(activation="tanh", units=3):
+    x = keras.Input((3,))
+    layers = [L.Dense(units, name="inner"), L.Dense(3, activation=activation, name="gate")]
+    scaled = L.Normalization(name="scale")(x)
+    tower = keras.Sequential(layers, name="tower")
+    return keras.Model(x, L.Dense(2)(scaled + tower(scaled)))
+
+def compiled():
+    model = net()
+    model.compile(keras.optimizers.Adam(0.02, beta_1=0.8), "mse")
+    return model
+
+def other_gate(): return net("relu")
+def wider(): return net(units=5)
+def number(): return 3
+
+class Own(keras.Model):
+    def __init__(self, layers=("first", "second"), **kwargs):
+        super().__init__(**kwargs)
+        self.order = " ".join(layers)
+        for name in layers:
+            setattr(self, name, L.Dense(3))
+    def call(self, x):
+        for name in self.order.split():
+            x = tf.tanh(getattr(self, name)(x))
+        return x
+
+def longer(): return Own(("first", "second", "third"))
+def shorter(): return Own(("first",))
+
+def shorter_on_keras3():
+    model = Own()
+    if hasattr(keras, "ops"):
+        model.order = "first"
+    return model
 """
 
 
@@ -61,7 +117,8 @@ def runner():
 def folder(runner, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     (script := folder / "make.py").write_text((FAULTS / "models/make.py").read_text() + MAKE)
-    made = runner.run_script(Workspace().stacks_by_id[OLD], script, keep=folder)
+    (folder / "nets.py").write_text(NETS)
+    made = runner.run_command(Workspace().stacks_by_id[OLD], ["-B", script.name], folder)
     assert made.outcome.status == "passed", made.output
     (folder / "cut.h5").write_bytes((folder / "lstm.h5").read_bytes()[:5000])
     (folder / "lstm.h5").rename(folder / "lstm.keras")  # as TensorFlow 2.10 names it
@@ -102,6 +159,7 @@ def test_hard_sigmoid_predicts_differently(model):
     found = model("hard.h5", status=1)
     assert routes(found) == [("plain", False, "different"), ("plain", True, "same")]
     assert "hard_sigmoid" in found["notes"][0]
+    assert found["routes"][0]["first_layer"]["class"] == "Dense"
     assert model("hard.h5", "--atol", "1", status=0)["verdict"] == "same"
 
 
@@ -135,7 +193,63 @@ def test_an_unzipped_model_is_read(runner, tmp_path):
         ("cut.h5", 2, "cut.h5 is damaged"),
         ("flat.h5 --inputs wide.npz", 2, "has the shape (2, 4, 9)"),
         ("random.h5", 3, "does not agree with itself"),
+        ("random.h5 --inputs rows.npz", 3, "does not agree with itself"),
+        ("net.h5", 2, "with --build MODULE:FUNCTION"),
+        ("net.h5 --build nets", 2, "give MODULE:FUNCTION"),
+        ("net.h5 --build absent:net", 2, "there is no module absent"),
+        ("net.h5 --build nets:absent", 2, "nets has no absent"),
+        ("net.h5 --build nets:number", 2, "it returned int, not a Keras model"),
+        ("net.h5 --build nets:wider", 2, "does not fit the model of nets:wider"),
+        ("own --build nets:Own", 2, "Call the model once in the builder, or give --inputs"),
+        ("own --build nets:longer --inputs rows.npz", 2, "third/kernel (3, 3) is not restored"),
+        ("own --build nets:shorter --inputs rows.npz", 2, "the file's second/kernel is not used"),
+        ("both --build nets:net", 2, "(one, other), give --key"),
+        ("net.keras --save net.h5", 2, "it exists"),
     ],
 )
 def test_refusals_name_the_cause(model, arguments, status, message):
     assert message in model(*arguments.split(), status=status)
+
+
+def test_a_checkpoint_arrives_with_its_optimizer(model, runner, folder, tmp_path):
+    found = model("run", "--build", "nets:compiled", "--save", f"{tmp_path}/new.keras", status=0)
+    assert routes(found) == [("checkpoint", False, "incomplete"), ("carry", False, "same")]
+    assert (found["verdict"], found["saved"]["optimizer_state"]) == ("needs-route", True)
+    assert [path.name for path in tmp_path.iterdir()] == ["new.keras"]
+    (script := tmp_path / "load.py").write_text(
+        f"""
+import keras, numpy as np
+model = keras.models.load_model("{tmp_path}/new.keras")
+np.testing.assert_allclose(model(np.load("rows.npz")["arr_0"]), np.load("net.npy"), atol=1e-5)
+assert (int(model.optimizer.iterations), model.optimizer.beta_1) == (3, 0.8)
+assert all(np.any(slot) for slot in model.optimizer.variables)
+""".replace('np.load("', f'np.load("{folder}/')
+    )
+    run = runner.run_script(Workspace().stacks_by_id[NEW], script)
+    assert run.outcome.status == "passed", run.output
+
+
+def test_a_nested_layer_is_named_and_nothing_is_saved(model, tmp_path):
+    found = model("net.keras", "--build", "nets:other_gate", "--save", f"{tmp_path}/a.h5", status=1)
+    (carried,) = (route for route in found["routes"] if route["route"] == "carry")
+    assert (found["verdict"], found["saved"]["written"]) == ("different", False)
+    assert carried["first_layer"]["name"] == "tower/gate"
+    assert not carried["first_layer"]["input_differs"]
+    assert not any(tmp_path.iterdir())
+
+
+def test_one_subclassed_model_of_a_checkpoint_is_saved_as_weights(model, tmp_path):
+    options = ["--key", "one", "--inputs", "rows.npz", "--save", f"{tmp_path}/new.weights.h5"]
+    found = model("both/ckpt.index", "--build", "nets.py:Own", *options, status=0)
+    assert found["notes"] == ["Not read from the checkpoint: other."]
+    assert "model(inputs)" in found["saved"]["code"]
+    assert not found["saved"]["optimizer_state"]
+    assert (tmp_path / "new.weights.h5").is_file()
+
+
+def test_a_weight_with_no_place_on_the_target_is_named(model):
+    found = model(
+        "own/weights", "--build", "nets:shorter_on_keras3", "--inputs", "rows.npz", status=1
+    )
+    assert routes(found)[1] == ("carry", False, "incomplete")
+    assert "second/kernel (3, 3) has no place" in found["routes"][1]["unplaced"]

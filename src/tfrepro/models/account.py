@@ -148,7 +148,7 @@ def _notes(check: Check) -> Iterator[str]:
         )
     if loading.builder and not any(attempt.route.builds for attempt in check.attempts):
         yield "The builder was not needed on --to, and was not tried there."
-    if source.key and (others := set(stored.top_level_keys(check.survey.arrays)) - {source.key}):
+    if source.key and (others := set(stored.checkpoint_keys(check.survey.arrays)) - {source.key}):
         yield printable(f"Not read from the checkpoint: {', '.join(sorted(others))}.")
 
 

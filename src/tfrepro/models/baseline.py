@@ -9,7 +9,6 @@ from tfrepro.models.attempt import Attempt, listed
 from tfrepro.models.probe import Probe
 from tfrepro.models.routes import Route, routes_on
 from tfrepro.stacks.stack import Stack
-from tfrepro.trials.failures import missing_package
 from tfrepro.trials.wording import describe, remedy
 
 
@@ -77,8 +76,7 @@ def _building_routes(probe: Probe, old: Stack) -> list[Route]:
         return [Route("checkpoint", old, loading, key=key)]
     # A subclassed model's attributes look like the keys of a Checkpoint, so both are tried.
     routes = [Route("checkpoint" if old.flavour == "keras3" else "load-weights", old, loading)]
-    keys = stored.top_level_keys(arrays) or ["model"]
-    if len(keys) == 1 and not keys[0].startswith("layer_with_weights-"):
+    if len(keys := stored.checkpoint_keys(arrays)) == 1:
         routes.append(Route("checkpoint", old, loading, key=keys[0]))
     return routes[::-1] if any(name.startswith("save_counter/") for name in arrays) else routes
 
@@ -120,21 +118,30 @@ def _failure(probe: Probe, attempts: Sequence[Attempt]) -> BadInput | CouldNotTe
     loading = probe.settings.loading
     loaded = [attempt for attempt in attempts if attempt.report.stage == "predict"]
     attempt = (loaded or [each for each in attempts if each.route.builds] or attempts)[0]
-    path, outcome, old = loading.saved.path, attempt.outcome, attempt.route.stack
-    is_users = outcome.status in ("passed", "raised") and not missing_package(outcome)
-    if loaded or not attempt.route.builds or not is_users:
-        usual = (
-            "give its inputs with --inputs" if loaded else "custom objects need --objects MODULE"
-        )
-        advice = remedy(outcome) or ("" if attempt.route.builds and not loaded else usual)
-        why = describe(outcome) + f" ({advice})" * bool(advice)
-        return CouldNotTest(f"{path} does not work on --from ({old}): {why}")
+    outcome, advice = attempt.outcome, remedy(attempt.outcome)
+    if loaded and attempt.route.builds and "Table not initialized" in outcome.message:
+        advice = "the file holds no vocabulary, so set it in the builder"
+    elif loaded:
+        advice = advice or "give its inputs with --inputs"
+    elif not attempt.route.builds:
+        advice = advice or "custom objects need --objects MODULE"
+    elif not advice and outcome.status in ("passed", "raised"):
+        return _wrong_builder(probe, attempt)
+    why = describe(outcome) + f" ({advice})" * bool(advice)
+    return CouldNotTest(
+        f"{loading.saved.path} does not work on --from ({attempt.route.stack}): {why}"
+    )
+
+
+def _wrong_builder(probe: Probe, attempt: Attempt) -> BadInput:
+    saved, builder = probe.settings.loading.saved, probe.settings.loading.builder
+    where = f"on --from ({attempt.route.stack})"
     if attempt.report.stage not in ("load", "done"):
         advice = ". Call the model once in the builder, or give --inputs"
         advice *= attempt.report.stage == "first-call" and not probe.settings.inputs
-        return BadInput(f"--build {loading.builder}, on --from ({old}), {attempt}{advice}")
-    why = listed(attempt.unplaced) or describe(outcome)
-    keys = stored.top_level_keys(probe.survey.arrays) * (loading.saved.format == "checkpoint")
-    if keys and not keys[0].startswith("layer_with_weights-") and keys != [attempt.route.key]:
+        return BadInput(f"--build {builder}, {where}, {attempt}{advice}")
+    why = listed(attempt.unplaced) or describe(attempt.outcome)
+    keys = stored.checkpoint_keys(probe.survey.arrays) if saved.format == "checkpoint" else []
+    if keys and keys != [attempt.route.key]:
         why += f". If the model is one of the checkpoint's objects ({', '.join(keys)}), give --key"
-    return BadInput(f"{path} does not fit the model of {loading.builder} on --from ({old}): {why}")
+    return BadInput(f"{saved.path} does not fit the model of {builder} {where}: {why}")

@@ -8,11 +8,12 @@ import msgspec
 from tfrepro.models.layers import Pairs
 from tfrepro.numerics.arrays import Tolerance, gap
 
+NOT_COMPILED = "the model is not compiled"
 _FLOAT32 = Tolerance(of_value=1e-6)
 
 
 class Optimizer(msgspec.Struct, frozen=True):
-    problem: str = ""
+    problem: str = NOT_COMPILED
     """Why there is no state to speak of."""
     kind: str = ""
     settings: dict[str, Any] = {}

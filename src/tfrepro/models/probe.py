@@ -140,6 +140,7 @@ class Probe:
             "vocabulary": self.survey.vocabulary,
             "search": [str(each.absolute()) for each in settings.search],
             "inputs": settings.inputs and str(settings.inputs.absolute()),
+            "is_source": not baseline or route is baseline.route,
             "feed": None,
             "place": None,
         }

@@ -123,8 +123,11 @@ class Route:
         if self.kind == "signature":
             imports.append("import tensorflow as tf")
         elif self.stack.flavour == "tf-keras":
-            imports[:0] = [f"# pip install tf-keras=={self.stack.versions.keras}", "import os"]
-            imports += ['os.environ["TF_USE_LEGACY_KERAS"] = "1"  # before TensorFlow is imported']
+            imports[:0] = [
+                f"# pip install tf-keras=={self.stack.versions.keras}",
+                "import os",
+                'os.environ["TF_USE_LEGACY_KERAS"] = "1"  # before TensorFlow is imported',
+            ]
             imports += ["from tensorflow import keras"]
         elif not self.builds or self.kind == "saver":
             bundled = self.stack.flavour == "bundled"

@@ -1,5 +1,6 @@
 """A saved model's format, read from its bytes: TensorFlow 2.10 writes HDF5 into `x.keras`."""
 
+import glob
 import re
 import zipfile
 import zlib
@@ -85,22 +86,22 @@ def identify(path: Path) -> Saved:
 
 def checkpoint_files(prefix: Path) -> list[Path]:
     """The index and every shard. Raises BadInput if one is missing."""
-    counts = {
-        found[1]
-        for path in prefix.parent.iterdir()
-        if (found := _SHARD.search(path.name)) and path.name[: found.start()] == prefix.name
-    }
     # A later save under the same prefix may have had another number of shards.
     choices = [
         [Path(f"{prefix}.index")]
         + [Path(f"{prefix}.data-{at:05}-of-{count}") for at in range(int(count))]
-        for count in sorted(counts or ["00001"])
+        for count in sorted(_shard_counts(prefix) or ["00001"])
     ]
     whole = [files for files in choices if all(path.is_file() for path in files)]
     if not whole:
         missing = ", ".join(path.name for path in choices[0] if not path.is_file())
         raise BadInput(f"the checkpoint {prefix} lacks {missing}")
     return sorted({path for files in whole for path in files})
+
+
+def _shard_counts(prefix: Path) -> set[str]:
+    shards = prefix.parent.glob(f"{glob.escape(prefix.name)}.data-*")
+    return {found[1] for path in shards if (found := _SHARD.search(path.name))}
 
 
 def _checkpoint_prefix(path: Path) -> Path | None:
@@ -111,7 +112,7 @@ def _checkpoint_prefix(path: Path) -> Path | None:
         return path.with_name(name) if name and name != path.name else None
     if (path / "saved_model.pb").is_file() or any(path.glob("model.weights.*h5")):
         return None
-    if Path(f"{path}.index").is_file() or Path(f"{path}.data-00000-of-00001").is_file():
+    if Path(f"{path}.index").is_file() or _shard_counts(path):
         return path
     if latest := _latest(path):
         return latest

@@ -12,10 +12,11 @@ import msgspec
 from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.models.attempt import Attempt, listed
 from tfrepro.models.layers import place
-from tfrepro.models.optimizer import why_not_arrived, why_not_read
+from tfrepro.models.optimizer import NOT_COMPILED, why_not_arrived, why_not_read
 from tfrepro.models.probe import Probe
 from tfrepro.models.routes import Loading, Route
 from tfrepro.models.saved import Saved
+from tfrepro.models.stored import has_optimizer_state
 from tfrepro.numerics.arrays import Tolerance, gap
 from tfrepro.trials.wording import describe
 
@@ -70,9 +71,10 @@ def save(probe: Probe, working: Attempt, path: Path) -> Saving:
     assert probe.baseline
     old = probe.baseline.report.optimizer
     reason = why_not_read(old, probe.survey.arrays.values())
-    if probe.baseline.route.builds and not old.kind and reason == "the model is not compiled":
-        has_state = any("optimizer" in name.lower() for name in probe.survey.arrays)
-        reason = "the builder does not compile the model" if has_state else "the file has none"
+    if not has_optimizer_state(probe.survey.arrays):
+        reason = "the file has none"
+    elif probe.baseline.route.builds and old.problem == NOT_COMPILED:
+        reason = "the builder does not compile the model"
     if not reason:
         draft, saving = _written(probe, working, path, with_optimizer=True)
         reason = saving.problem

@@ -24,9 +24,15 @@ def is_by_name(arrays: Arrays) -> bool:
     return "_CHECKPOINTABLE_OBJECT_GRAPH" not in arrays
 
 
-def top_level_keys(arrays: Arrays) -> list[str]:
-    """The objects at a checkpoint's root that hold weights."""
-    return sorted({name.split("/")[0] for name in _weights(arrays, True) if "/" in name})
+def has_optimizer_state(arrays: Arrays) -> bool:
+    return any(re.search("optimizer|iterations", name, re.IGNORECASE) for name in arrays)
+
+
+def checkpoint_keys(arrays: Arrays) -> list[str]:
+    """The objects at a checkpoint's root that hold weights, and so may be models."""
+    names = [] if is_by_name(arrays) else _weights(arrays, is_checkpoint=True)
+    keys = {name.split("/")[0] for name in names if "/" in name}
+    return sorted(key for key in keys if not key.startswith("layer_with_weights-"))
 
 
 def _weights(arrays: Arrays, is_checkpoint: bool) -> dict[str, str]:

@@ -107,8 +107,9 @@ def built(scope):
     if job["place"]:
         values = kept(job["place"]["arrays"])
         tree.place({new: values[old] for old, new in job["place"]["pairs"]})
-        tree.finalize()
     exec(job["code"], scope)
+    if job["place"] or job["is_source"]:
+        tree.finalize()  # the model as it was trained; a plain load on the target gets no help
     digests = [digest(value) for value in tree.values()]
     report(
         "load",

@@ -89,7 +89,7 @@ def describe(model, tree):
     optimizer = getattr(model, "optimizer", None)
     kind = type(optimizer).__name__
     if optimizer is None:
-        return {"problem": "the model is not compiled"}, {}
+        return {}, {}
     if kind not in SLOTS or "keras." not in type(optimizer).__module__:
         return {"problem": "only that of %s is carried, not of %s" % (", ".join(SLOTS), kind)}, {}
     try:
@@ -111,6 +111,7 @@ def describe(model, tree):
     except (TypeError, AttributeError):
         loss = None
     return {
+        "problem": "",
         "kind": kind,
         "settings": {key: config[key] for key in config if key not in NOT_SETTINGS},
         "iterations": iterations,
