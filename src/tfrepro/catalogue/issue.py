@@ -47,6 +47,7 @@ class _IssueFile(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     sources: list[Annotated[str, msgspec.Meta(pattern=r"^https?://\S+$")]]
     reported: _Text
     reported_on: str | None = None
+    found_by: Literal["report", "sweep"] = "report"
     cause: _Text
     fix: _Text
     related: list[str] = []

@@ -50,6 +50,7 @@ def _document(workspace: Workspace, profile: Profile) -> dict[str, object]:
         "cause": issue.cause,
         "fix": issue.fix,
         "diff": issue.diff(),
+        "found_by": issue.found_by,
         "sources": issue.sources,
         "range": profile.range,
         "cells": [

@@ -41,6 +41,7 @@ def _issue(digest: Digest, profile: Profile) -> dict[str, object]:
         "cause": issue.cause,
         "fix": issue.fix,
         "reported": issue.reported,
+        "found_by": issue.found_by,
         "sources": issue.sources,
         "related": issue.related,
         "scope": issue.applies and issue.applies.reason,

@@ -31,7 +31,7 @@ _RELEASE_CHANGES: tuple[Change, ...] = ("starts", "changes", "fixed")
 def report_files(workspace: Workspace) -> dict[Path, str]:
     """The text that each generated file should have."""
     digest = Digest(workspace)
-    sections = (_summary, _table, _releases, _not_run, _details, _link_targets)
+    sections = (_summary, _table, _releases, _swept, _not_run, _details, _link_targets)
     text = "\n".join(line for section in sections for line in section(digest))
     texts = {workspace.report: f"{text}\n", workspace.root / _GRID: grid_svg(digest)}
     return {path: _signed(path, text) for path, text in texts.items()}
@@ -124,6 +124,31 @@ def _releases(digest: Digest) -> Iterator[str]:
                 yield f"  - {TITLES[change].capitalize()}: {', '.join(links)}"
 
 
+def _swept(digest: Digest) -> Iterator[str]:
+    found = [issue for issue in digest.workspace.issues if issue.found_by == "sweep"]
+    if not found:
+        return
+    yield "\n## What the sweep found\n"
+    yield (
+        "`tfrepro sweep` compares the numbers of neighbouring releases. Issues that came from it: "
+        f"**{len(found)}**. A search of the public trackers can miss a report. "
+        "`tfrepro show SLUG --format markdown` writes one."
+    )
+    unreported = [issue for issue in found if not issue.sources]
+    groups = {
+        "Library bugs for which no report was found": [
+            issue for issue in unreported if issue.nature == "library-bug"
+        ],
+        "Other changes for which no report was found": [
+            issue for issue in unreported if issue.nature != "library-bug"
+        ],
+        "With a public report": [issue for issue in found if issue.sources],
+    }
+    for title, issues in groups.items():
+        if issues:
+            yield f"\n**{title} ({len(issues)}):** {_links(issues)}."
+
+
 def _not_run(digest: Digest) -> Iterator[str]:
     yield "\n## What has not been run\n"
     if not digest.gaps:
@@ -175,6 +200,8 @@ def _detail(digest: Digest, profile: Profile) -> Iterator[str]:
     yield f"- **Fix:** {markdown_prose(issue.fix)}"
     for advice in profile.advice:
         yield f"- **Advice** ({markdown_text(advice.verdict)}): {markdown_prose(advice.summary)}"
+    if issue.found_by == "sweep":
+        yield "- **Found by** the sweep"
     sources = (f"<{quote(url, safe='%/:?#=&+@,;~')}>" for url in issue.sources)
     yield f"- **Sources:** {', '.join(sources) or 'no public report is cited'}"
 

@@ -18,6 +18,8 @@ def describe_issue(profile: Profile) -> str:
             parts.append(field(label, where))
     if issue.applies:
         parts.append(field("Scope", issue.applies.reason))
+    if issue.found_by == "sweep":
+        parts.append(field("Found", "By `tfrepro sweep`."))
     parts += [field("Reported", issue.reported), ""]
     for symptom in issue.symptoms:
         parts.append(field("Symptom", f"{symptom.summary} ({symptom.kind})"))

@@ -94,7 +94,7 @@ def _input(subject: Subject, settings: Settings) -> str:
     if rank := settings.get("rank:"):
         text = re.sub(r"[\d,]+>", f"{ranks[rank]}>", text)
     if settings.get("data_format") == "'channels_first'":
-        text = text.replace("pixel 2,6,5,3", "pixel 2,3,6,5")
+        text = re.sub(r" (\d),(\d,[\d,]+),(\d)>", r" \1,\3,\2>", text)
     return text
 
 
