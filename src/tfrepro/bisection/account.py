@@ -1,10 +1,13 @@
 """A bisection's finding, in words and as JSON."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from tfrepro.bisection.hunt import Finding
 from tfrepro.bisection.oracle import Oracle, Step
 from tfrepro.bisection.search import Boundary
+from tfrepro.compare.output import difference_document, difference_lines
+from tfrepro.prose import printable
 from tfrepro.running.outcome import as_json
 from tfrepro.stacks.stack import PARTS
 from tfrepro.trials.table import known_in
@@ -15,7 +18,11 @@ def as_text(finding: Finding, oracle: Oracle) -> str:
     lines = list(_blame(finding, oracle.steps))
     if finding.problem:
         lines.append(finding.problem)
-    if failure := finding.failure:
+    if finding.difference:
+        lines += ["", *map(printable, difference_lines(finding.difference, oracle.workspace))]
+        others = (shlex.quote(printable(name)) for name in finding.others)
+        lines += [f"Also different: follow it with --compare {name}" for name in others]
+    elif failure := finding.failure:
         lines += ["", f"Failure: {summary(failure.trial)}", f"Log: {failure.trial.log}"]
         lines += [f"Known: tfrepro show {s}" for s in known_in(failure.trial, oracle.workspace)]
     return "\n".join([*lines, f"Steps: {len(oracle.steps)}; new runs: {oracle.runs}"])
@@ -30,6 +37,7 @@ def as_document(finding: Finding, oracle: Oracle) -> dict[str, object]:
         "tensorflow": _boundary(finding.releases) if finding.releases else None,
         "problem": finding.problem or None,
         "known": known_in(failure.trial, oracle.workspace) if failure else [],
+        "difference": finding.difference and difference_document(finding.difference),
         "runs": oracle.runs,
         "steps": [
             {

@@ -10,6 +10,7 @@ from tfrepro.bisection import mixes
 from tfrepro.bisection.oracle import Oracle, OutOfTime, Step
 from tfrepro.bisection.releases import Way, strictly_between
 from tfrepro.bisection.search import Answer, Boundary, bisect, isolate
+from tfrepro.compare.differences import Difference
 from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.locking import index
 from tfrepro.stacks.stack import PARTS, Stack
@@ -32,6 +33,11 @@ class Finding:
     """Packages that could not be moved without it, with their good and bad versions."""
     problem: str = ""
     """Why the hunt ended early."""
+    both_pass: bool = False
+    difference: Difference | None = None
+    """The one that was followed, in place of a failure."""
+    others: list[str] = field(default_factory=list)
+    """The names of the other differences between the ends."""
 
     @property
     def is_answer(self) -> bool:
@@ -79,9 +85,11 @@ def _check_ends(good: Stack, bad: Stack, oracle: Oracle, finding: Finding) -> No
     finding.failure = at_bad if at_bad.answer == "bad" else None
     match at_good.answer, at_bad.answer:
         case "good", "good":
+            finding.both_pass = True
             finding.problem = (
-                "Both ends pass, so there is nothing to find. A wrong result must fail an "
-                "assertion; for a failure that comes and goes, use --repeat."
+                "Both ends pass, so there is nothing to find. For training that differs, use "
+                "--compare. Any other wrong result must fail an assertion; for a failure that "
+                "comes and goes, use --repeat."
             )
         case _, "good":
             finding.problem = (

@@ -22,6 +22,7 @@ COMMANDS = {
     "stack": "say what a STACK means, and which line said so",
     "run": "run your own script on several stacks",
     "bisect": "find the release, and then the package, that changed a script's outcome",
+    "compare": "say whether your script trains the same on two stacks, and where it differs",
     "model": "check that a saved model loads, and predicts the same, on another stack",
     "matrix": "run the issues on stacks and update the record",
     "census": "record the names, keywords and defaults of each stack's API",
@@ -37,6 +38,7 @@ COMMANDS = {
 _RUN_TENSORFLOW = {
     "run",
     "bisect",
+    "compare",
     "model",
     "matrix",
     "census",

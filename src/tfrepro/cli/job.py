@@ -1,4 +1,4 @@
-"""The options that `run`, `bisect` and `gate` share for running the user's own command."""
+"""The options that `run`, `bisect`, `gate` and `compare` share for the user's own command."""
 
 import argparse
 import os
@@ -38,6 +38,11 @@ def add_limit_options(parser: argparse.ArgumentParser) -> None:
     option = parser.add_argument_group("limits").add_argument
     option("--timeout", type=duration, default=3600, metavar="TIME", help="for each run (1h)")
     option("--memory", type=positive, metavar="MB", help="for each run (80%% of the machine's)")
+
+
+def add_steps_option(parser: argparse.ArgumentParser) -> None:
+    summary = "how many steps of each optimizer to compare (%(default)s)"
+    parser.add_argument("--steps", type=positive, default=3, metavar="N", help=summary)
 
 
 def add_package_options(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -115,8 +115,17 @@ class Runner:
         limits: Limits = _DEFAULT_LIMITS,
         variables: Mapping[str, str] | None = None,
         log: Path | None = None,
+        forks_like: bytes = b"",
     ) -> Run:
-        """Run `python ARGV` in a fresh process in `folder`, with its whole output in `log`."""
+        """Run `python ARGV` in `folder`, with its whole output in `log`.
+
+        The process is fresh, unless ARGV starts with a script that runs the source `forks_like`,
+        and that source could be forked.
+        """
+        if forks_like and not variables and stack.request.device == "cpu":
+            preload = modules_to_preload(forks_like, _importable(stack))
+            with suppress(_Interrupted):
+                return self._run(stack, argv, folder, limits, {}, log, preload)
         with self._device(stack) as card:
             return self._run(stack, argv, folder, limits, {**(variables or {}), **card}, log, ())
 

@@ -12,7 +12,7 @@ import msgspec
 from tfrepro.errors import CouldNotTest
 from tfrepro.locking.extras import Extras
 from tfrepro.running.outcome import Limits, Outcome
-from tfrepro.running.runner import Runner
+from tfrepro.running.runner import Run, Runner
 from tfrepro.scratch import scratch
 from tfrepro.secrets import masked
 from tfrepro.stacks.reading import Reading
@@ -106,12 +106,18 @@ class Job:
         if outcome.status == "passed" and _tested_nothing(is_pytest, tests, run.output):
             outcome = Outcome("not-run", message="no test ran: all were skipped, or there are none")
         tests = {test: _outside(copy, result) for test, result in tests.items()}
-        # After any other ending, a traceback in the output is one that the script caught.
-        raised = outcome.status == "raised" and outcome.type != "SystemExit"
-        place = _place(copy, run.output) if raised else ""
-        unexplained = outcome.type == "SystemExit" and not is_pytest
-        last_words = _last_words(run.output.replace(str(copy.root), "")) if unexplained else ""
-        return Trial(_outside(copy, outcome), str(log), place, tests, last_words)
+        trial = ended(copy, replace(run, outcome=outcome), log)
+        last_words = "" if is_pytest else trial.last_words
+        return msgspec.structs.replace(trial, tests=tests, last_words=last_words)
+
+
+def ended(copy: Copy, run: Run, log: Path) -> Trial:
+    """How a run in the copy ended, in terms of the user's own files."""
+    is_exit = run.outcome.type == "SystemExit"
+    # After any other ending, a traceback in the output is one that the script caught.
+    place = _place(copy, run.output) if run.outcome.status == "raised" and not is_exit else ""
+    last_words = _last_words(run.output.replace(str(copy.root), "")) if is_exit else ""
+    return Trial(_outside(copy, run.outcome), str(log), place, last_words=last_words)
 
 
 def _tested_nothing(is_pytest: bool, tests: Mapping[str, Outcome], output: str) -> bool:
