@@ -141,10 +141,15 @@ class _File:
         claiming = [(slug, each) for slug, own in triggers for each in own if each.gone]
         for match, touch, broken in self._search.sieve.touched(self._uses):
             if self._counts(match):
-                edit = self._rewriter.for_api(match, touch, broken) if self._rewriter else None
+                owners = (each for each in claiming if claims(each[1], broken))
+                known = [
+                    self._hit(slug, match, own)._replace(broken=broken) for slug, own in owners
+                ]
+                edit = known[0].edit if known else None
+                if self._rewriter and not edit:
+                    edit = self._rewriter.for_api(match, touch, broken)
                 yield self._hit(broken.slug, match)._replace(touch=touch, broken=broken, edit=edit)
-                for slug, own in (each for each in claiming if claims(each[1], broken)):
-                    yield self._hit(slug, match, own)._replace(broken=broken)
+                yield from known
 
     def _hit(self, slug: str, match: Match, trigger: Trigger | None = None) -> Hit:
         use, guard, conditions = match.use, match.use.guard, self._evaluator.conditions

@@ -17,6 +17,8 @@ from tfrepro.census.breaks import Break, Touch, breaks
 from tfrepro.documents import read_toml
 
 _V1 = "tensorflow.compat.v1"
+_NOT_THE_SAME = ("numpy.in1d",)
+"""Names whose successor does the job, but cannot simply take their place."""
 _IN_KERAS_TOO = re.compile(r"^tensorflow\.(?=(losses|metrics|optimizers|initializers)\.)")
 _ONLY_STANDS_THERE = Doubt(because="only its position says that it is the same parameter")
 
@@ -57,7 +59,7 @@ def successor(name: str, target: Api) -> str:
         new = f"{moved.to}.{name.rpartition('.')[2]}"
         if names.matches(moved.names, name) and target.has(new):
             return new
-    new = target.fact(name).now
+    new = "" if name in _NOT_THE_SAME else target.fact(name).now
     # Code that uses `tf.keras` keeps to it.
     in_keras = _IN_KERAS_TOO.sub("tensorflow.keras.", new)
     new = in_keras if roots_among([name]) and target.has(in_keras) else new

@@ -61,17 +61,21 @@ class Imports:
 
     @cached_property
     def bound(self) -> list[str]:
-        """The variables that imports bind, in any scope."""
+        """The variables that imports of the libraries bind, in any scope."""
         scopes = dict.fromkeys(scope for _, scope, _ in self.statements)
         pairs = (pair for scope in scopes for pair in scope.bindings.items())
-        return sorted({name for name, own in pairs if type(own[0].source) is Imported})
+        sources = ((name, each.source) for name, own in pairs for each in own)
+        imported = (
+            (name, s.module.partition(".")[0]) for name, s in sources if type(s) is Imported
+        )
+        return sorted({name for name, top in imported if top in (*_FRAMEWORKS, "numpy", "random")})
 
     def meaning(self, variable: str, scope: Scope, at: tuple[int, int]) -> str:
         """The one library name that a variable has on the target. Empty if it has not one."""
         probe = ast.Name(variable, ast.Load(), lineno=at[0], col_offset=at[1])
         values = self.evaluator.values(probe, scope)
         plain = {value.lstrip(SHIMMED) if isinstance(value, str) else "" for value in values}
-        return plain.pop() if len(plain) == 1 else ""
+        return plain.pop().replace(".compat.v2", "") if len(plain) == 1 else ""
 
     def can_import(self, name: str) -> bool:
         """Importing `tensorflow.distribute` gives another module than the attribute is."""

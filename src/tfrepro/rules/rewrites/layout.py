@@ -69,10 +69,11 @@ class Layout:
         parents: dict[ast.AST, ast.AST] = {}
         nodes: list[ast.AST] = [self.parsed.tree]
         for node in nodes:  # the list grows as it is read
-            for child in ast.iter_child_nodes(node):
-                if child._fields:
-                    parents[child] = node
-                    nodes.append(child)
+            for value in vars(node).values():  # twice as fast as `ast.iter_child_nodes`
+                for child in value if type(value) is list else (value,):
+                    if isinstance(child, ast.AST) and child._fields:
+                        parents[child] = node
+                        nodes.append(child)
         return parents
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
