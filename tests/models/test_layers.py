@@ -57,3 +57,14 @@ def test_every_weight_that_is_left_is_named():
         "gone/kernel (4,) has no place",
         "extra/kernel (5,) gets no value",
     ]
+
+
+def test_renamed_branches_of_one_shape_pair_by_what_feeds_them():
+    def block(*layers):
+        made = [Layer(name, "Conv2D", 0, sources=sources) for name, sources in layers]
+        weights = [Weight(at, "kernel", (2,)) for at in (1, 2, 3, 4)]
+        return Tree([Layer("model", "Model"), *made], weights)
+
+    old = block(("stem", ()), ("2a", (1,)), ("2b", (2,)), ("merged", (1, 2)))
+    new = block(("first", ()), ("one", (1,)), ("both", (1, 2)), ("two", (2,)))
+    assert names(old, new) == {"stem": "first", "2a": "one", "2b": "two", "merged": "both"}

@@ -13,6 +13,7 @@ from difflib import SequenceMatcher
 import msgspec
 
 from tfrepro.prose import printable
+from tfrepro.storage import fingerprint
 
 _MODELS = ("functional", "model", "sequential")
 _NUMBERED = re.compile(r"(.*?)(?:_(\d+))?", re.DOTALL)
@@ -28,6 +29,8 @@ class Layer(msgspec.Struct, frozen=True):
     parent: int | None = None
     attribute: str = ""
     """Where its parent holds it, as in `blocks[0]`. Empty in a Sequential or functional model."""
+    sources: tuple[int, ...] = ()
+    """In such a model, the earlier layers whose outputs it takes."""
 
     @property
     def family(self) -> str:
@@ -84,6 +87,20 @@ class _Side:
         own = [str(self.weights[at].shape) for at in self.own[layer]]
         return tuple(sorted(own + [s for at in self.children[layer] for s in self.shapes(at)]))
 
+    def wiring(self, layers: list[int]) -> dict[int, str]:
+        """A digest of each layer and of all that leads to it.
+
+        Layers with no weights are looked through, since releases differ in which there are.
+        """
+        digests: dict[int, str] = {}
+        upstream: dict[int, set[str]] = {}
+        for at in layers:
+            layer, shapes = self.layers[at], self.shapes(at)
+            before = {digest for source in layer.sources for digest in upstream.get(source, ())}
+            digests[at] = fingerprint(layer.family, str(shapes), *sorted(before))
+            upstream[at] = {digests[at]} if shapes else before
+        return digests
+
     def in_order(self, layers: list[int]) -> list[int]:
         serials = [self.layers[at].serial for at in layers]
         if None in serials:
@@ -104,6 +121,7 @@ def pair_layers(old_tree: Tree, new_tree: Tree) -> Pairs:
 
 def _pair_children(old: _Side, olds: list[int], new: _Side, news: list[int]) -> Pairs:
     pairs: Pairs = {}
+    old_wiring, new_wiring = old.wiring(olds), new.wiring(news)
     keys: list[Callable[[Layer], str]] = [
         lambda layer: layer.attribute,
         lambda layer: layer.name * (layer.serial is None),
@@ -113,6 +131,10 @@ def _pair_children(old: _Side, olds: list[int], new: _Side, news: list[int]) -> 
         pairs |= _by_key(
             {at: key(old.layers[at]) for at in olds}, {at: key(new.layers[at]) for at in news}
         )
+    # ResNet50's layers were renamed after Keras 2.2, and its shortcuts listed in another order.
+    wired = _by_key(old_wiring, new_wiring)
+    taken = set(pairs.values())
+    pairs |= {a: b for a, b in wired.items() if a not in pairs and b not in taken}
     olds, news = _unpaired(olds, news, pairs)
     others = _grouped(news, lambda at: new.layers[at].family)
     for family, group in _grouped(olds, lambda at: old.layers[at].family).items():

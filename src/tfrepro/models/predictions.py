@@ -62,8 +62,11 @@ def _fault(label: str, found: Gap) -> str:
 def _worst_row(old: Array, new: Array, tolerance: Tolerance) -> int:
     if old.shape != new.shape or not old.ndim:
         return 0
-    gaps = [gap(*pair, tolerance) for pair in zip(old, new, strict=True)]
-    return max(range(len(gaps)), key=lambda at: (bool(gaps[at]), gaps[at].size))
+    rows = np.arange(len(old))
+    while len(rows) > 1:  # by halves, since the user's inputs may have millions
+        halves = [(gap(old[half], new[half], tolerance), half) for half in np.array_split(rows, 2)]
+        _, rows = max(halves, key=lambda each: (bool(each[0]), each[0].largest))
+    return int(rows[0])
 
 
 def is_constant(outputs: Outputs) -> bool:

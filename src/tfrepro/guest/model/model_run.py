@@ -169,7 +169,7 @@ def keep_layer_outputs(model):
     names, arrays = known_inputs(model)
     sizes = [shape[0] for _, shape, _ in inputs.signature(model, job) if shape]
     rows = (sizes[0] if sizes else None) or 1
-    start = job["row"] // rows * rows
+    start = job["row"] % len(arrays[0]) // rows * rows if arrays[0].ndim else 0
     arrays = [array[start : start + rows] if array.ndim else array for array in arrays]
     tree = Tree(model)
     calls, values = record(model, tree, names, arrays)

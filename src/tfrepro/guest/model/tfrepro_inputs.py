@@ -1,6 +1,6 @@
 """The arrays to predict on: the user's own, or ones made up from what the model takes."""
 
-# ruff: noqa: B905  (zip has no `strict` before Python 3.10)
+
 import numpy as np
 import tensorflow as tf
 

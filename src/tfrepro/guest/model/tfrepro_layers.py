@@ -1,6 +1,6 @@
 """A model's layers and weights as numbered lists, on any Keras. `models/layers.py` pairs them."""
 
-# ruff: noqa: B905  (zip has no `strict` before Python 3.10)
+
 import re
 import sys
 
@@ -68,6 +68,22 @@ def parts(layer):
     return [pair for pair in pairs if is_a(pair[1], "Layer") or is_a(pair[1], "Metric")]
 
 
+def sources(layer, numbers):
+    # type: (Any, Any) -> Any
+    """The numbers of the layers that feed one, also by way of Keras 3's ops, which have none."""
+    found, seen, waiting = set(), set(), [layer]  # type: Any, Any, Any
+    while waiting:
+        for node in getattr(waiting.pop(), "_inbound_nodes", ()):
+            for _, tensor in held("", getattr(node, "keras_inputs", None) or node.input_tensors):
+                source = getattr(tensor, "_keras_history", [None])[0]
+                if id(source) in numbers:
+                    found.add(numbers[id(source)])
+                elif id(source) not in seen:
+                    seen.add(id(source))
+                    waiting.append(source)
+    return sorted(found)
+
+
 def weights_of(layer):
     # type: (Any) -> Any
     try:
@@ -111,6 +127,7 @@ class Tree(object):
         self.metrics = []  # type: Any
         self.described = {"layers": [], "weights": []}  # type: Any
         self._seen = set()  # type: Any
+        self._numbers = {}  # type: Any
         self._add(model, None, "")
 
     def _add(self, layer, parent, attribute):
@@ -125,9 +142,11 @@ class Tree(object):
             return
         number, kind = len(self.layers), type(layer).__name__
         self.layers.append(layer)
-        self.described["layers"].append(
-            {"name": layer.name, "kind": kind, "parent": parent, "attribute": attribute}
-        )
+        described = {"name": layer.name, "kind": kind, "parent": parent, "attribute": attribute}
+        if parent is not None and is_graph(self.layers[parent]):
+            described["sources"] = sources(layer, self._numbers)
+        self.described["layers"].append(described)
+        self._numbers[id(layer)] = number
         for name, part in parts(layer):
             self._add(part, number, name)
         if is_lookup(layer):

@@ -1,6 +1,6 @@
 """An optimizer's state, read from and given to any of Keras's three kinds of optimizer."""
 
-# ruff: noqa: B905  (zip has no `strict` before Python 3.10)
+
 import inspect
 import json
 
@@ -78,6 +78,15 @@ def plain_loss(loss):
     return {"class_name": type(loss).__name__, "config": config}
 
 
+def revived_loss(loss):
+    # type: (Any) -> Any
+    if isinstance(loss, dict) and "class_name" in loss:
+        return getattr(tf.keras.losses, loss["class_name"]).from_config(loss["config"])
+    if isinstance(loss, dict):
+        return {key: revived_loss(each) for key, each in loss.items()}
+    return [revived_loss(each) for each in loss] if isinstance(loss, list) else loss
+
+
 def as_json(value):
     # type: (Any) -> Any
     return json.loads(json.dumps(value, default=lambda number: number.item()))
@@ -129,9 +138,7 @@ def restore(model, tree, state, values):
     if getattr(model, "optimizer", None) is not None:
         model.optimizer = optimizer
     elif state["loss"]:
-        loss = state["loss"]["loss"]
-        if isinstance(loss, dict) and "class_name" in loss:
-            loss = tf.keras.losses.get(loss)
+        loss = revived_loss(state["loss"]["loss"])
         model.compile(optimizer, loss=loss, loss_weights=state["loss"]["loss_weights"])
     else:
         raise ValueError("its loss is not one of Keras's own; compile the model in --build")

@@ -1,6 +1,6 @@
 """Predicting with whatever a route loaded: a Keras model, a layer or a bare function."""
 
-# ruff: noqa: B905  (zip has no `strict` before Python 3.10)
+
 import numpy as np
 import tensorflow as tf
 from tfrepro_inputs import signature
