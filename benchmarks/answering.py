@@ -34,6 +34,8 @@ def answers(repeat: int, every: int) -> None:
         for files in (1000, 10_000):
             project = generated_project(folder / str(files), files)
             time_row(f"`gate`, {files:,} files", [*TFREPRO, "gate", project, *gate], repeat)
+            diff = [*TFREPRO, "gate", project, *gate, "--diff"]
+            time_row(f"`gate --diff`, {files:,} files", diff, repeat)
 
 
 def _tenfold(root: Path) -> Path:

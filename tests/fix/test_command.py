@@ -20,7 +20,7 @@ def test_a_finding_shows_the_edit_on_the_users_line(project):
         in text
     )
     assert '    Consider: net.save_weights("a.weights.h5")\n    Not applied, since existing' in text
-    assert "--fix mends 2 places in 1 file" in text
+    assert "--fix mends 3 places in 1 file" in text
     assert "--fix writes: `net.fit(" in project.gate(".", "--format", "markdown")[1].decode()
 
 

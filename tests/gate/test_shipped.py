@@ -34,6 +34,32 @@ def test_a_deep_model_is_followed_to_its_end(real):
     assert slugs(real("2.15", "2.22", "deep-model")) == ["kerastensor-in-tf-function"]
 
 
+@pytest.mark.parametrize(
+    ("code", "found"),
+    [
+        ("def f(x): return tf.abs(x)\nf(keras.Input((1,)))", ["kerastensor-in-tf-function"]),
+        ("def f(a, x): return tf.abs(x)\nf(keras.Input((1,)), 1)", []),
+        ("def f(x): return f(tf.abs(x))\nf(x=keras.Input((1,)))", ["kerastensor-in-tf-function"]),
+        (
+            "class A:\n def __init__(self, n): self.n = n\n def f(self): self.n.save('a')\n"
+            "A(keras.Sequential())",
+            ["save-needs-extension"],
+        ),
+        ("tf.metrics.Mean().reset_states()", ["api-tensorflow-keras-metrics-mean-reset-states"]),
+        ("tf.optimizers.Adam().lr", ["optimizer-lr-attribute-removed"]),
+        ("keras.Input((1,)).shape.as_list()", ["build-shape-is-tuple"]),
+        ("model.fit_generator(g, workers=2)", ["fit-generator-removed", "fit-workers-removed"]),
+        ("keras.layers.Dense(1, activity_regularizer='l2')", ["activity-regularizer-batch-sum"]),
+        ("keras.layers.Normalization()\nkeras.layers.Embedding(1, 1).set_weights(w)", []),
+        ("keras.layers.RandomCrop(1, 1)(x, training=True)", []),
+        ("h = model.fit(x).history\ndict(zip(h.keys(), h.values()))", []),
+    ],
+)
+def test_ordinary_code_gets_its_findings_and_no_others(real, code, found):
+    code = f"import tensorflow as tf\nfrom tensorflow import keras\n{code}"
+    assert slugs(real("2.15", "2.21", code=code)) == found
+
+
 def test_a_limit_of_the_analysis_makes_the_file_unknown(real):
     steps = "".join(f"if c{n}: data = data.step{n}()\n" for n in range(12))
     found = real("2.15", "2.22", code=f"import tensorflow as tf\ndata = tf.f()\n{steps}data.take()")

@@ -13,7 +13,7 @@ ALIASES = {
     "models.{clone_model,model_from_*}(),callbacks.*().model,"
     "applications.{,*.}{Conv,Dense,Eff,Inc,Mob,NAS,Res,VGG,Xce}*()}",
     "layer": "{<keras>.{Layer,layers.*,layers.*.*}(),<model>{,.layers[],.get_layer()}}",
-    "optimizer": "<keras>.optimizers.{,legacy.,experimental.}*()",
+    "optimizer": "{<keras>,tensorflow}.optimizers.{,legacy.,experimental.}*()",
     "symbolic": "<keras>.{,layers.}Input()",
 }
 

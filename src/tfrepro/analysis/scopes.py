@@ -51,6 +51,7 @@ class Imported(NamedTuple):
 
 
 class Parameter(NamedTuple):
+    name: str
     position: int | None
     annotation: ast.expr | None
     default: ast.expr | None
@@ -292,7 +293,7 @@ def _bind_parameters(arguments: ast.arguments, scope: Scope) -> None:
     }
     positions = {argument: position for position, argument in enumerate(ordered)}
     for each in filter(None, [*ordered, *arguments.kwonlyargs, arguments.vararg, arguments.kwarg]):
-        parameter = Parameter(positions.get(each), each.annotation, defaults.get(each))
+        parameter = Parameter(each.arg, positions.get(each), each.annotation, defaults.get(each))
         scope.bindings[each.arg] = [Binding(parameter, scope)]
 
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections import defaultdict
+from functools import cached_property
 from typing import Any
 
 from tfrepro.analysis.scopes import Guard, Module, Scope, Site, inline_scope
@@ -20,6 +21,15 @@ class Sites:
         self._pending = list(module.expressions)
         while self._pending:
             self._search(*self._pending.pop())
+
+    @cached_property
+    def calls_by_word(self) -> dict[str, list[Site]]:
+        """By the last word that they spell."""
+        found = defaultdict(list)
+        for site in self.calls:
+            callee = vars(site.node)["func"]
+            found[getattr(callee, "attr", None) or getattr(callee, "id", "")].append(site)
+        return dict(found)
 
     def _search(self, root: ast.AST | None, scope: Scope, guard: Guard) -> None:
         nodes: list[Any] = [root]

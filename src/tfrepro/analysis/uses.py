@@ -223,7 +223,7 @@ class Uses:
 
     @cached_property
     def _sites(self) -> Sites:
-        return Sites(self._module)
+        return self._evaluator.sites(self._module)
 
 
 def _filed_under(index: dict[str, list[Use]], words: Collection[str] | None) -> Iterable[Use]:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tfrepro.analysis import names
+from tfrepro.analysis import callers, names
 from tfrepro.analysis.conditions import Conditions, Installation
 from tfrepro.analysis.project import Project
 from tfrepro.analysis.scopes import (
@@ -27,6 +27,7 @@ from tfrepro.analysis.scopes import (
     Scope,
     inline_scope,
 )
+from tfrepro.analysis.sites import Sites
 
 UNKNOWN = "?"
 SHIMMED = "~"
@@ -144,6 +145,13 @@ class Evaluator:
             self.project.unread.setdefault(scope.module.path, problem)
         shorter = _distinct(_MIDDLE.sub("", v) if isinstance(v, str) else v for v in found)
         return shorter[:_MOST_NAMES]
+
+    def sites(self, module: Module) -> Sites:
+        known = self._memos[module]
+        if Sites not in known:
+            known[Sites] = Sites(module)
+        found: Sites = known[Sites]
+        return found
 
     def forget(self, module: Module) -> None:
         self._memos.pop(module, None)
@@ -306,6 +314,12 @@ class Evaluator:
             found += [Instance(each) for each in declared if isinstance(each, Scope)]
         if parameter.default:
             found += self.values(parameter.default, outside)
+        for argument, scope in callers.arguments_for(parameter, function, self):
+            # A guess by a variable's name is too weak to pass on.
+            given = self.values(argument, scope)
+            found += [
+                v for v in given if not (isinstance(v, str) and v.endswith(_GUESSES["optimizer"]))
+            ]
         return [*found, UNKNOWN]
 
     def _attribute(self, owner: Value, name: str) -> Iterable[Value]:

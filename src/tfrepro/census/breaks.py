@@ -24,6 +24,7 @@ What = Literal[
 ]
 
 _KERAS = re.compile(r"(tensorflow(\.compat\.v\d)?\.keras|keras|tf_keras)(?=\.)")
+_IN_KERAS_TOO = re.compile(r"^tensorflow\.(?=(losses|metrics|optimizers|initializers)\.[A-Z])")
 _DATASET = re.compile(
     r"(tensorflow(?:\.compat\.v\d)?\.data)\.(Dataset\.\w+|\w+Dataset)\(\)"
     r"(\.(map|batch|padded_batch|shuffle|repeat|prefetch|cache|filter|take|skip|apply)\(\))*"
@@ -118,6 +119,7 @@ def _needs_import(name: str, old: Api, new: Api) -> bool:
 @cache
 def class_of(owner: str) -> str:
     """For an expression that gives an instance. Empty if it is not known."""
+    owner = _IN_KERAS_TOO.sub("tensorflow.keras.", owner)
     if dataset := _DATASET.fullmatch(owner):
         return f"{dataset[1]}.Dataset"
     if root := _KERAS.match(owner):
