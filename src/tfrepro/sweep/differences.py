@@ -46,7 +46,10 @@ def difference(
     case: Case, old: Stack, new: Stack, before: Observation, after: Observation
 ) -> Difference | None:
     """Only of what both gave: an error on one side is not a silent change."""
-    for name in sorted(before.seen.keys() & after.seen, key=_order):
+    names = before.seen.keys() & after.seen
+    if _repeats_one_draw(before) or _repeats_one_draw(after):
+        names &= {"sample renewal"}  # six equal samples say nothing of how far chance reaches
+    for name in sorted(names, key=_order):
         expected, got = before.seen[name], after.seen[name]
         if expected == got:
             continue
@@ -82,6 +85,11 @@ def within(stack: Stack, observed: Observed) -> Iterator[Difference]:
     for case, observation in observed.items():
         if case.way != "eager" and (eager := observed.get(reference(case))):
             yield from filter(None, [difference(case, stack, stack, eager, observation)])
+
+
+def _repeats_one_draw(observation: Observation) -> bool:
+    spread, renewal = (observation.seen.get(f"sample {word}") for word in ("spread", "renewal"))
+    return bool(spread and renewal and spread.array.any() and not renewal.array.any())
 
 
 def _order(name: str) -> tuple[int, str]:

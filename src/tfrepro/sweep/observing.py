@@ -115,7 +115,7 @@ def _run(runner: Runner, stack: Stack, sources: Sequence[str]) -> Iterable[bytes
         given, written, script = folder / "given", folder / "written", folder / "sweep_cases.py"
         given.mkdir()
         (given / "cases.json").write_bytes(msgspec.json.encode(sources))
-        script.write_text(batch_script(sources), encoding="utf-8")
+        script.write_text(batch_script(), encoding="utf-8")
         outcome = runner.run_script(
             stack, script, limits=_LIMITS, inputs=given, keep=written
         ).outcome

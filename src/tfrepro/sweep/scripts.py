@@ -21,9 +21,16 @@ def probes_for(sources: Iterable[str]) -> str:
     return _probes(frozenset(name for source in sources for name in _called(source)))
 
 
-def batch_script(sources: Iterable[str]) -> str:
+def batch_script() -> str:
     """It is one file with its imports first, so that the runner can fork it."""
-    return f"{probes_for(sources)}\n\n{_main()}"
+    return f"{_probes(frozenset(_functions()))}\n\n{_main()}"
+
+
+def parse_ahead(sources: Iterable[str]) -> None:
+    """Fills the caches that threads will read: Python 3.11 cannot parse in two at once."""
+    behaviour(batch_script().encode())
+    for source in sources:
+        case_key(source)
 
 
 @cache

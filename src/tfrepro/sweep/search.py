@@ -17,6 +17,7 @@ from tfrepro.sweep.differences import Difference, Observed, between, difference,
 from tfrepro.sweep.explained import Explanation
 from tfrepro.sweep.observing import Manner, observe
 from tfrepro.sweep.plan import FIRST_RELEASE, Plan, can_sweep
+from tfrepro.sweep.scripts import parse_ahead
 
 Pair = tuple[Stack, Stack]
 Progress = Callable[[str], None]
@@ -99,6 +100,7 @@ def _observe_all(
     plan: Plan, jobs: Iterable[tuple[Stack, Manner]], progress: Progress
 ) -> dict[tuple[Stack, Manner], Observed]:
     cases = {job: plan.on(job[0]) for job in jobs}
+    parse_ahead(case.source for case in plan.cases)
     stopping = Event()
 
     def report(line: str) -> None:
