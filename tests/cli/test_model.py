@@ -130,9 +130,9 @@ def model(runner, folder, monkeypatch, capsys):
     monkeypatch.setattr(check, "Runner", lambda: runner)
     monkeypatch.chdir(folder)
 
-    def model(*arguments, status):
+    def model(*arguments, status, old=OLD):
         before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-        assert main(["model", *arguments, "--from", OLD, "--to", NEW, "--format", "json"]) == status
+        assert main(["model", *arguments, "--from", old, "--to", NEW, "--format", "json"]) == status
         assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
         output = capsys.readouterr()
         return json.loads(output.out) if status < 2 else output.err
@@ -253,3 +253,16 @@ def test_a_weight_with_no_place_on_the_target_is_named(model):
     )
     assert routes(found)[1] == ("carry", False, "incomplete")
     assert "second/kernel (3, 3) has no place" in found["routes"][1]["unplaced"]
+
+
+def test_a_lambda_from_python_2_is_built_without_running_its_bytecode(model, runner, tmp_path):
+    oldest = "tf1.2.1-keras2.0.6-py2.7"  # its h5py cannot say whether an array is external
+    (source := tmp_path / "old.py").write_text("""
+from keras import layers, models
+def build():
+    return models.Sequential([layers.Dense(3, input_shape=(4,)), layers.Lambda(lambda x: x * 2)])
+""")
+    argv = ["-c", "import old; old.build().save('old.h5')"]
+    runner.run_command(Workspace().stacks_by_id[oldest], argv, tmp_path)
+    found = model(str(tmp_path / "old.h5"), "--build", f"{source}:build", old=oldest, status=1)
+    assert routes(found) == [("plain", False, "not-run"), ("load-weights", False, "same")]

@@ -63,7 +63,8 @@ def _saving_in_words(saving: Saving) -> list[str]:
     optimizer = (
         f"The optimizer's state came along: {saving.optimizer}."
         if saving.has_optimizer
-        else f"The optimizer's state did not come along: {saving.optimizer}. Compile before training."
+        else f"The optimizer's state did not come along: {saving.optimizer}. "
+        "Compile before training."
     )
     return [
         f"Saved {saving.path}. A new process ran this, and got the same weights and predictions:",

@@ -107,6 +107,8 @@ def _written(
             break
     if loaded.result != "same":
         why = str(loaded).replace(str(draft), str(path))
+        if working.route.loading.builder and not path.name.endswith(_WEIGHTS):
+            why += f" (a name that ends in {_WEIGHTS} saves the weights alone)"
         return draft, Saving(path, f"in a new process the saved file {why}")
     placement = place(baseline.report.tree, loaded.report.tree)
     olds, news = baseline.arrays("weights"), loaded.arrays("weights")

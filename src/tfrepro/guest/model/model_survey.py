@@ -32,6 +32,7 @@ HARMLESS_FUNCTIONS = re.compile(
 )
 RESTORING_OPS = ("Restore", "RestoreV2", "RestoreSlice")
 READING_ASSETS = ("InitializeTableFromTextFile", "InitializeTableFromTextFileV2")
+CONTIGUOUS, VIRTUAL = 1, 3  # HDF5's layouts
 
 code = set()  # type: Any
 vocabularies = []  # type: Any
@@ -129,6 +130,17 @@ def read_config(text):
     json.loads(text.decode("utf-8") if isinstance(text, bytes) else text, object_hook=note)
 
 
+def is_stored_elsewhere(dataset):
+    # type: (Any) -> bool
+    properties = dataset.id.get_create_plist()
+    if hasattr(properties, "get_external_count"):
+        external = properties.get_external_count()
+    else:  # before h5py 2.9, all that shows is that its values have no place in this file
+        in_one_piece = properties.get_layout() == CONTIGUOUS
+        external = in_one_piece and dataset.size and dataset.id.get_offset() is None
+    return bool(external) or properties.get_layout() == VIRTUAL
+
+
 def read_hdf5(path):
     # type: (Any) -> Any
     import h5py
@@ -136,9 +148,7 @@ def read_hdf5(path):
     def read(_, item):
         # type: (Any, Any) -> None
         if isinstance(item, h5py.Dataset):
-            if item.id.get_create_plist().get_external_count() or getattr(
-                item, "is_virtual", False
-            ):
+            if is_stored_elsewhere(item):
                 unsafe_weights.add("weights that are read from another file")
             else:
                 item[()]

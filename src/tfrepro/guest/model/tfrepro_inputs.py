@@ -1,6 +1,5 @@
 """The arrays to predict on: the user's own, or ones made up from what the model takes."""
 
-
 import numpy as np
 import tensorflow as tf
 

@@ -1,6 +1,5 @@
 """A model's layers and weights as numbered lists, on any Keras. `models/layers.py` pairs them."""
 
-
 import re
 import sys
 

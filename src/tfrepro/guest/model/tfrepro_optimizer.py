@@ -1,6 +1,5 @@
 """An optimizer's state, read from and given to any of Keras's three kinds of optimizer."""
 
-
 import inspect
 import json
 

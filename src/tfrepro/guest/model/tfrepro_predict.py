@@ -1,6 +1,5 @@
 """Predicting with whatever a route loaded: a Keras model, a layer or a bare function."""
 
-
 import numpy as np
 import tensorflow as tf
 from tfrepro_inputs import signature
@@ -49,7 +48,8 @@ def predict(model, names, arrays, job):
             if getattr(layer, "stateful", False):
                 layer.reset_states()
         fixed = [shape[0] for _, shape, _ in signature(model, job) if shape]
-        outputs = model.predict(feed, batch_size=fixed[0] if fixed else None, verbose=0)
+        rows = (fixed[0] if fixed else None) or 32  # Keras 2.0 takes no None for its default
+        outputs = model.predict(feed, batch_size=rows, verbose=0)
     else:
         keys = [name for name, _, _ in signature(model, job)]
         feed = dict(zip(names if set(names) == set(keys) else keys, arrays))
