@@ -2,11 +2,12 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 from tfrepro.analysis.traces import Trace
-from tfrepro.cli.job import add_job_options, job_from, progress
+from tfrepro.cli.job import add_job_options, compare_command, job_from, progress
 from tfrepro.cli.output import add_format, print_for_programs
 from tfrepro.errors import BadInput, Exit
 from tfrepro.gate.assess import Assessment
@@ -65,6 +66,10 @@ def run(options: argparse.Namespace) -> Exit:
         comparison = compare(job, before, after, workspace, progress, fix if options.fix else None)
         if not options.fix:
             assessment.add_trace(comparison.trace)
+        if comparison.has_trained:
+            ends = ["--from", options.before, "--to", options.after]
+            ends += ["--before", "HEAD"] if applied else []
+            comparison = replace(comparison, compare_with=compare_command(options, *ends))
     elif options.fix:
         fix()
     report = assessment.report()

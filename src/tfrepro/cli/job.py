@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shlex
 import sys
 from typing import TYPE_CHECKING
 
@@ -68,6 +69,25 @@ def job_from(options: argparse.Namespace) -> "Job":
     for path in project.outside:
         progress(f"the command gets a copy of {path}; with --link it may change the original")
     return Job(command, project, extras, variables, limits)
+
+
+def compare_command(options: argparse.Namespace, *first: str) -> str:
+    """`tfrepro compare` for the same job. A variable's value may be a secret, and is left out."""
+    words = ["tfrepro", "compare", *first]
+    for flag, values in (
+        ("--with", options.extras),
+        ("-r", options.requirements),
+        ("--env", [_without_secret(each) for each in options.env]),
+        ("--copy", options.copy),
+        ("--link", options.link),
+    ):
+        words += [word for value in values for word in (flag, value)]
+    return shlex.join([*words, "--", *options.rest])
+
+
+def _without_secret(variable: str) -> str:
+    name = variable.partition("=")[0]
+    return variable if name.startswith(("TF_", "KERAS_", "PYTHONPATH")) else name
 
 
 def limits_from(options: argparse.Namespace) -> Limits:

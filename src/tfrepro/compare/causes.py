@@ -12,17 +12,18 @@ from functools import cached_property
 from tfrepro.compare.differences import Difference, Source, What, changed, once_each
 from tfrepro.compare.gaps import Gaps, scalar_gap
 from tfrepro.compare.pairs import Pairs
-from tfrepro.compare.recording import Call, Key, Lines, Loss, Recording, Start, Update, call_of
+from tfrepro.compare.recording import Call, Key, Lines, Loss, Recording, Update, call_of
+from tfrepro.compare.starts import other_shapes, twins
 from tfrepro.numerics.arrays import Gap
 
-_LOSS = "loss"
+_LOSS, _METRICS = "loss", "metrics"
 
 
 def causes(pairs: Pairs, gaps: Gaps) -> list[Difference]:
     by_round: dict[int, dict[Key, Gap]] = defaultdict(dict)
     for key, gap in gaps.wide.items():
         by_round[key.round][key] = gap
-    found = [*_other_shapes(pairs), *_twins(pairs)]
+    found = [*other_shapes(pairs), *twins(pairs)]
     blamed = set(pairs.with_other_weights)
     for number in sorted({*by_round, *pairs.rounds}):
         found += _Round(pairs, number, by_round[number], blamed).causes()
@@ -38,7 +39,7 @@ class _Round:
         self._pairs, self._old, self._new = pairs, pairs.old, pairs.new
         self._number, self._gaps, self._blamed = number, gaps, blamed
         self._round = pairs.new.rounds.get(number)
-        self._follows = pairs.has_unpaired_weights(number)
+        self._follows = pairs.has_own_values(number)
         """Whether something has differed that the loss or the ops between layers may show again."""
 
     def causes(self) -> Iterator[Difference]:
@@ -69,7 +70,7 @@ class _Round:
             return
         if key.kind != "output":
             is_users_own = call.parent is None and key.call.startswith("idle")
-            if not (is_users_own or self._pairs.has_unpaired_weights(self._number)):
+            if not (is_users_own or self._pairs.has_own_values(self._number)):
                 yield self._ops(key, gap, call)
                 self._follows = True
         elif self._pairs.is_comparable(call.key) or gap.reshaped:
@@ -88,6 +89,9 @@ class _Round:
         """The code that leads up to a layer, or on from a model's last one."""
         name, is_input = self._pairs.name(key.owner), key.kind == "input"
         detail = f"the code {'before' if is_input else 'after'} {name} computes otherwise: {gap}"
+        if is_input and (added := self._pairs.added_before(call.key)):
+            detail = f"it is in the new source only, and changes what reaches {name}: {gap}"
+            return self._layer(added, "output", gap, detail)
         if call.parent:
             self._blamed.add(call.parent)
             return self._layer(call.parent, "output", gap, detail)
@@ -131,6 +135,7 @@ class _Round:
             ]
             other = last and self._old.calls.get(last[0].key)
             if other and {other.gives_mask, last[0].gives_mask} == {True, False}:
+                self._blamed.add(_METRICS)
                 yield self._mask(last[0], totals[0][1], "the loss")
             elif terms:
                 yield from terms
@@ -268,6 +273,8 @@ class _Round:
     def _logs(self) -> Iterator[Difference]:
         if self._follows:
             self._blamed.add(_LOSS)  # a logged mean remembers earlier steps
+        if _METRICS in self._blamed or self._pairs.has_own_values(self._number):
+            return
         is_explained = _LOSS in self._blamed
         for old, new in self._pairs.logs(self._number):
             name, gap = new.key.slot, scalar_gap(old, new)
@@ -287,7 +294,7 @@ class _Round:
         source: Source = "layer",
         related: tuple[Lines | None, ...] = (),
     ) -> Difference:
-        found = of_layer(self._pairs, owner, what, detail, source)
+        found = self._pairs.blame(owner, what, detail, source)
         size = gap.size if gap is not None else 1
         return replace(found, size=size, step=self._step, related=(*found.related, *related))
 
@@ -298,30 +305,3 @@ class _Round:
     @staticmethod
     def _scalar(run: Recording, key: Key) -> str:
         return f"{float(run.values[key].read()):.6g}" if key in run.values else "0"
-
-
-def of_layer(pairs: Pairs, owner: str, what: What, detail: str, source: Source) -> Difference:
-    layer = pairs.new.layers[owner]
-    settings = changed(*(run.settings.get(owner, {}) for run in (pairs.old, pairs.new)))
-    found = Difference(layer.name, what, 1, source, detail, f"{what} {owner}", cls=layer.cls)
-    return replace(found, place=layer.place, related=(layer.body,), settings=settings)
-
-
-def _other_shapes(pairs: Pairs) -> Iterator[Difference]:
-    for key, new in pairs.new.weights.items():
-        if key in pairs.old.weights and not pairs.is_paired(key):
-            detail = f"its {new.name} has the shape {new.shape}, not {pairs.old.weights[key].shape}"
-            yield of_layer(pairs, new.layer, "state", detail, "layer")
-
-
-def _twins(pairs: Pairs) -> Iterator[Difference]:
-    """The replay gets other weights, but two that start out equal are no matter of chance."""
-    theirs = {(each.layer, each.slot): each.digest for each in pairs.old.all(Start)}
-    first: dict[str, tuple[str, str]] = {}
-    for start in sorted(pairs.new.all(Start), key=lambda each: (len(each.layer), each.layer)):
-        key = start.layer, start.slot
-        twin = first.setdefault(start.digest, key)
-        if key in theirs and twin in theirs and theirs[key] != theirs[twin]:
-            name = pairs.new.weights[key].name
-            detail = f"its {name} starts out equal to that of {pairs.name(twin[0])}"
-            yield of_layer(pairs, start.layer, "state", detail, "start")

@@ -1,6 +1,6 @@
 """A whole comparison: the recording, the replay, and if they differ the old stack's own replay."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Literal
@@ -60,6 +60,8 @@ class Baseline:
         self._stack, self._kept = stack, ExitStack()
         self._logs, self._runs = log_folder(), 0
         self._again: Run | None = None
+        self._kinds: set[str] = set()
+        """Those of which `_again` shows the noise."""
 
     def __enter__(self) -> "Baseline":
         with ExitStack() as kept:
@@ -86,7 +88,7 @@ class Baseline:
         with self._run("replaying", stack, replay=old) as new:
             pairs, gaps = Pairs(old.recording, new.recording), measure(old.recording, new.recording)
             if causes(pairs, gaps) and gaps.wide:
-                gaps = without_noise(gaps, old.recording, self._repeated().recording)
+                gaps = without_noise(gaps, old.recording, self._repeated(gaps).recording)
             unchecked = [_failure(r) for r in (old, new) if r.trial.outcome.status != "passed"]
             steps = [run.recording.steps for run in (old, new)]
             if new.trial.outcome.status == "passed" and len(pairs.rounds) < len(
@@ -108,10 +110,12 @@ class Baseline:
                 logs=[run.trial.log for run in (old, new)],
             )
 
-    def _repeated(self) -> Run:
-        if not self._again:
+    def _repeated(self, gaps: Gaps) -> Run:
+        kinds = {key.kind for key in gaps.wide}
+        if not (self._again and kinds <= self._kinds):
+            self._kinds |= kinds
             doing = "measuring the noise"
-            run = self._run(doing, self._stack, self._before, self._old, shake=True)
+            run = self._run(doing, self._stack, self._before, self._old, self._kinds)
             self._again = self._kept.enter_context(run)
         if len(self._again.recording.rounds) < len(self._old.recording.rounds):
             raise CouldNotTest(
@@ -127,13 +131,13 @@ class Baseline:
         stack: Stack,
         before: Before | None = None,
         replay: Run | None = None,
-        shake: bool = False,
+        noise_in: Collection[str] = (),
     ) -> Iterator[Run]:
         building = "" if stack.interpreter or store.is_built(stack.lock) else " (building it first)"
         self._progress(f"{doing} on {stack}{building}")
         self._runs += 1
         log = self._logs / f"{self._runs}-{stack.id}.log"
-        with self._script.run(stack, log, before=before, replay=replay, shake=shake) as run:
+        with self._script.run(stack, log, before=before, replay=replay, noise_in=noise_in) as run:
             yield run
 
 

@@ -57,11 +57,19 @@ def _known(
 ) -> tuple[tuple[str, Lines], ...]:
     areas = _AREAS["loss" if difference.what == "loss" else difference.source]
     hits = [hit for hit in hits if issues[hit.slug].area in areas]
+    hits = [hit for hit in hits if not _is_another_layers(difference, hit)]
     for is_near in (_is_at, _is_about):
         if near := [hit for hit in hits if is_near(difference, hit, issues[hit.slug])]:
             lines = (Lines(str(hit.file), hit.span.line, hit.span.end_line) for hit in near[::-1])
             return tuple(dict(zip((hit.slug for hit in near[::-1]), lines, strict=True)).items())
     return ()
+
+
+def _is_another_layers(difference: Difference, hit: Hit) -> bool:
+    """One line may make several layers."""
+    named = {at[1].lower() for name in hit.about if (at := re.search(r"\.layers\.(\w+)", name))}
+    is_builtin = difference.cls and not any(difference.related[:1])
+    return bool(is_builtin and named - {"layer"} and difference.cls.lower() not in named)
 
 
 def _is_at(difference: Difference, hit: Hit, issue: Issue) -> bool:

@@ -45,7 +45,9 @@ def subject(difference: Difference) -> str:
 
 
 def difference_lines(difference: Difference, workspace: Workspace) -> Iterator[str]:
-    yield f"{subject(difference)}: its {difference.what} differs by {100 * difference.size:.3g}%"
+    what = "its input" if difference.identity.startswith("input") else f"its {difference.what}"
+    what = "it" if difference.source in ("data", "metric") or difference.name == "loss" else what
+    yield f"{subject(difference)}: {what} differs by {100 * difference.size:.3g}%"
     yield from wrapped(f"step {difference.step}: {difference.detail}", "    ", 6)
     for key, (old, new) in difference.settings.items():
         yield f"    {key} is {new}, not {old}"

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
-from tfrepro.compare.differences import where
+from tfrepro.compare.differences import Difference, Source, What, changed, where
 from tfrepro.compare.gaps import Gaps, scalar_gap
 from tfrepro.compare.recording import CallKey, Cut, Recording, Stop, Stray, Value, call_of
 from tfrepro.prose import counted
@@ -26,10 +27,22 @@ class Pairs:
     def name(self, owner: str) -> str:
         return (self.new.layers.get(owner) or self.old.layers[owner]).name
 
+    def blame(self, owner: str, what: What, detail: str, source: Source) -> Difference:
+        layer = self.new.layers[owner]
+        settings = changed(*(run.settings.get(owner, {}) for run in (self.old, self.new)))
+        found = Difference(layer.name, what, 1, source, detail, f"{what} {owner}", cls=layer.cls)
+        return replace(found, place=layer.place, related=(layer.body,), settings=settings)
+
     def parent(self, owner: str) -> str | None:
         return next(
             (call.parent for key, call in self.new.calls.items() if key.owner == owner), None
         )
+
+    def added_before(self, call: CallKey) -> str | None:
+        """The layer that ran just before this call, if the old run has no such layer."""
+        order = list(self.new.calls)
+        earlier = (key.owner for key in order[: order.index(call)][-1:] if key.round == call.round)
+        return next((owner for owner in earlier if owner not in self.old.layers), None)
 
     def is_paired(self, weight: tuple[str, str]) -> bool:
         """Whether both have it, in shapes that hold the same numbers."""
@@ -44,12 +57,12 @@ class Pairs:
             key[0] for key, each in weights.items() if each.is_float and not self.is_paired(key)
         }
 
-    def has_unpaired_weights(self, round_number: int) -> bool:
+    def has_own_values(self, round_number: int) -> bool:
         """Whether values that were not the recorded ones have got into the code between layers."""
-        return any(
-            key.round == round_number and key.owner in self.with_other_weights
-            for key in self._lone_calls
-        ) or any(self._is_lone_variable(owner) for owner in self.with_other_weights)
+        lone = {key.owner for key in self._lone_calls if key.round == round_number}
+        return bool(self._lone_batches(round_number)) or any(
+            owner in lone or self._is_lone_variable(owner) for owner in self.with_other_weights
+        )
 
     def is_comparable(self, call: CallKey) -> bool:
         """A layer that draws on one stack only is compared, and differs."""
@@ -68,8 +81,8 @@ class Pairs:
     def trained(self, run: Recording, round_number: int) -> set[tuple[str, str]]:
         """The weights that went to an optimizer, or that have a gradient and have changed."""
         derived = {(each.key.owner, each.key.slot) for each in run.find("gradient", round_number)}
-        changed = {(v.key.owner, v.key.slot): v.by for v in run.find("after", round_number)}
-        return {weight for weight, by in changed.items() if by or weight in derived}
+        moved = {(v.key.owner, v.key.slot): v.by for v in run.find("after", round_number)}
+        return {weight for weight, by in moved.items() if by or weight in derived}
 
     def logs(self, round_number: int) -> list[tuple[Value, Value]]:
         """By name, and else by value: `acc` became `accuracy`, and `auc` may be `auc_1`."""
@@ -130,10 +143,8 @@ class Pairs:
 
     def _lone_values(self, stack: str, run: Recording, other: Recording) -> Iterator[str]:
         for number in self.rounds:
-            for value in run.find("batch", number):
-                is_fed = value.key.call in ("inputs", "targets")
-                if is_fed and (value.key not in other.values or not self._got(value)):
-                    yield f"The stacks' batches hold their {value.key.call} in different ways."
+            for role in self._lone_batches(number):
+                yield f"The new stack could not be given the old one's {role}."
             if run.find("log", number) and other.find("log", number):
                 paired = {each.key for pair in self.logs(number) for each in pair}
                 for value in run.find("log", number):
@@ -141,8 +152,11 @@ class Pairs:
                     if value.key not in paired and not value.key.slot.endswith("_loss"):
                         yield f"Only the {stack} stack logs {value.key.slot}."
 
-    def _got(self, value: Value) -> bool:
-        return self.new.values[value.key].replaced
+    def _lone_batches(self, round_number: int) -> list[str]:
+        """Older releases make up sample weights where there are none."""
+        values = (v for run in (self.old, self.new) for v in run.find("batch", round_number))
+        keys = (value.key for value in values if value.key.call in ("inputs", "targets"))
+        return [k.call for k in keys if not (k in self.new.values and self.new.values[k].replaced)]
 
     def notes(self) -> list[str]:
         """What was done to make the runs comparable."""

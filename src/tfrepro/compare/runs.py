@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,12 +13,14 @@ from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.running.runner import Runner
 from tfrepro.running.server import guest_script
 from tfrepro.scratch import scratch
+from tfrepro.stacks.releases import minor
 from tfrepro.stacks.stack import Stack
 from tfrepro.trials.command import Command
 from tfrepro.trials.trial import Job, Trial, ended
 
 MAX_BYTES = 6_000_000_000
 """Of arrays, for each run."""
+_BULKY = {"input", "output", "input-gradient", "output-gradient", "gradient"}
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,15 @@ class Script:
         *,
         before: Before | None = None,
         replay: Run | None = None,
-        shake: bool = False,
+        noise_in: Collection[str] = (),
     ) -> Iterator[Run]:
-        """With `shake`, the replayed values are changed in their last bits."""
-        if stack.lock.python_minor.startswith("2."):
-            raise CouldNotTest(f"compare needs Python 3, and {stack.id} has Python 2")
+        """With `noise_in`, a replay's values are changed in their last bits, and only those kinds
+        of the bulky ones are written.
+        """
+        _require_followable(stack)
+        # The order of a set, as of a vocabulary, is chance, and differs between Pythons.
+        variables = {"PYTHONHASHSEED": "1"} if {"batch", "labels", "input"} & {*noise_in} else {}
+        variables |= self.job.variables
         with scratch() as folder:
             with self.job.project.copy() as copy:
                 if before:
@@ -54,7 +60,8 @@ class Script:
                 settings = {
                     "folder": str(folder),
                     "recorded": str(replay.recording.folder) if replay else "",
-                    "shake": shake,
+                    "shake": bool(noise_in),
+                    "unwanted": sorted(_BULKY.difference(noise_in)) if noise_in else [],
                     "steps": self.steps,
                     "max_bytes": MAX_BYTES,
                     "root": str(copy.root),
@@ -67,7 +74,7 @@ class Script:
                     [*argv, *map(copy.redirect, words)],
                     copy.folder,
                     limits=self.job.limits,
-                    variables={n: copy.redirect(value) for n, value in self.job.variables.items()},
+                    variables={name: copy.redirect(value) for name, value in variables.items()},
                     log=log,
                     forks_like=b"" if flags else _lone_source(self.job.command, copy.folder),
                 )
@@ -83,6 +90,16 @@ class Script:
             for refusal in recording.all(Unsupported):
                 raise CouldNotTest(f"could not follow the script on {stack.id}: {refusal.why}")
             yield Run(stack, recording, trial)
+
+
+def _require_followable(stack: Stack) -> None:
+    request = stack.request
+    is_old = minor(request.tensorflow) < (1, 10) or minor(request.keras or "3.0") < (2, 2)
+    if is_old or stack.lock.python_minor.startswith("2."):
+        raise CouldNotTest(
+            f"compare cannot follow {stack.id}: it needs Python 3, TensorFlow 1.10 or later, "
+            "and standalone Keras 2.2 or later"
+        )
 
 
 def _launcher(folder: Path) -> str:

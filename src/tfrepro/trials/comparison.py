@@ -1,5 +1,6 @@
 """What an upgrade does to a command: the same job on a baseline and on a target."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import Literal, get_args
 from tfrepro.analysis.traces import Trace
 from tfrepro.catalogue.issue import Issue
 from tfrepro.errors import Exit
-from tfrepro.prose import markdown_cell, markdown_code, markdown_table
+from tfrepro.prose import markdown_cell, markdown_code, markdown_table, printable
 from tfrepro.running.outcome import Outcome, as_json
 from tfrepro.stacks.reading import Reading
 from tfrepro.trials import wording
@@ -25,6 +26,10 @@ Verdict = Literal["regression", "could-not-test", "already-broken", "fixed", "pa
 
 _NOT_REACHED = Outcome("not-run", message="the run did not reach this test")
 _SHOWN = 50
+_TRAINS = re.compile(
+    r"(Model|Sequential)\(\)\.(fit|fit_generator|train_on_batch)$|Tape\(\)\.gradient$"
+)
+_NOT_COMPARED = "It trained a model, and the numbers were not compared. To compare them:"
 
 
 @dataclass(frozen=True)
@@ -111,6 +116,17 @@ class Comparison:
     changes: list[Change]
     trace: Trace = field(default_factory=Trace)
     """The calls that reached the libraries on the baseline."""
+    compare_with: str = ""
+    """The command that would compare the numbers, if a model was trained."""
+
+    @property
+    def has_trained(self) -> bool:
+        calls = (call for calls in self.trace.files.values() for call in calls)
+        return any(_TRAINS.search(f"{call.owner}.{call.word}") for call in calls)
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{_NOT_COMPARED} {self.compare_with}"] if self.compare_with else []
 
     @property
     def verdict(self) -> Verdict:
@@ -154,6 +170,7 @@ class Comparison:
                 for change in self.changes
                 if change.name != self.command
             ],
+            "compare": self.compare_with or None,
             "logs": self.logs,
         }
 
@@ -164,6 +181,7 @@ class Comparison:
                 lines.append(f"  {_words(change.verdict)}: {change.name}")
             lines += [f"    {line}" for line in change.details]
         lines += overruled_note([self.before, self.after])
+        lines += [_NOT_COMPARED, f"  {printable(self.compare_with)}"] * bool(self.compare_with)
         return "\n".join(lines + [f"Log: {log}" for log in self.logs])
 
     def markdown(self) -> str:
@@ -173,6 +191,7 @@ class Comparison:
         ]
         parts = [f"{markdown_code(self.command)}: {self._tally()}"]
         parts += [markdown_table(["Verdict", "What", "Outcomes"], rows)] * bool(rows)
+        parts += [f"{_NOT_COMPARED} {markdown_code(self.compare_with)}"] * bool(self.compare_with)
         return "\n\n".join(parts + overruled_note([self.before, self.after]))
 
     def _shown(self) -> list[Change]:

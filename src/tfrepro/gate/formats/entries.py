@@ -51,4 +51,5 @@ def header(report: Report) -> list[str]:
     lines = [wording.verdict(report)]
     for label, side in (("From", report.before), ("To", report.after)):
         lines += [f"{label}: {side.reading}", *wording.stack_notes(side)]
+    lines += report.command.notes if report.command else []
     return list(map(printable, [*lines, *wording.fixing(report), *wording.coverage(report)]))

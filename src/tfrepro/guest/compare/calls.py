@@ -40,6 +40,22 @@ def is_graph_trained(layer):
     return is_standalone or not is_eager_outside()
 
 
+def backend_of(layer):
+    # type: (Any) -> str
+    base = next(cls for cls in type(layer).__mro__ if cls.__name__ == "Layer")
+    return base.__module__.rpartition(".engine.")[0] + ".backend"
+
+
+def run_eagerly():
+    # type: () -> None
+    """It is asked for again and again, since a script may switch it or eager execution off."""
+    config = getattr(tf, "config", None)
+    for name in ("run_functions_eagerly", "experimental_run_functions_eagerly"):
+        if hasattr(config, name):
+            getattr(config, name)(is_eager_outside())
+            return
+
+
 def is_eager_outside():
     # type: () -> bool
     if tf.executing_eagerly() or not hasattr(tf, "init_scope"):
@@ -100,6 +116,24 @@ def on_call(original, thing, *args, **kwargs):
     for site in sites:
         announce(site, gives_mask=_has_mask(outputs))
     return outputs
+
+
+def on_weight_made(original, *args, **kwargs):
+    # type: (Any, *Any, **Any) -> Any
+    """Some layers make their weights in their first call, as Keras 2's attention does."""
+    weight = original(*args, **kwargs)
+    site = next((each for each in reversed(running.sites) if each), None)
+    if site and site.key and tf.executing_eagerly():
+        weights.make_equal([site.layer], "before" if clock.is_open else "idle", clock.round)
+    return weight
+
+
+def on_variable_made(original, variable, *args, **kwargs):
+    # type: (Any, Any, *Any, **Any) -> None
+    original(variable, *args, **kwargs)
+    holder = registry.holder_of(variable)
+    if holder and clock.is_open and tf.executing_eagerly():
+        weights.make_equal([holder], "before", clock.round)
 
 
 def announce(site, **facts):

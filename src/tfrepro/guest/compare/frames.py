@@ -2,6 +2,7 @@
 
 import dis
 import functools
+import inspect
 import linecache
 import os
 import re
@@ -103,6 +104,8 @@ def wrap(owner, name, hook):
     # type: (Any, str, Any) -> None
     """From now on `owner.name(...)` is `hook(original, ...)`, if there is such a function."""
     original = getattr(owner, name, None)
+    if name != "__init__":  # Keras tells an overridden method by comparing it with the base's
+        owner = next((cls for cls in getattr(owner, "__mro__", ()) if name in vars(cls)), owner)
     if original is None or getattr(vars(owner).get(name), "_tfrepro_hook", None) is hook:
         return
 
@@ -114,4 +117,6 @@ def wrap(owner, name, hook):
         return original(*args, **kwargs)
 
     vars(wrapper)["_tfrepro_hook"] = hook
+    if inspect.isfunction(original):  # Keras reads the parameters of `__init__`
+        vars(wrapper)["__signature__"] = inspect.signature(original)
     setattr(owner, name, wrapper)

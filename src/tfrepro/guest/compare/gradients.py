@@ -1,5 +1,6 @@
 """Writes down the loss and the weights' gradients, and sees which optimizer moves what."""
 
+import contextlib
 import re
 
 import numpy as np
@@ -17,6 +18,17 @@ places = {}  # type: Any
 """By address: where a loss was made or a model compiled, with the object, to keep the address."""
 
 
+@contextlib.contextmanager
+def updating():
+    # type: () -> Any
+    """What optimizers do meanwhile is accounted for already."""
+    _state["is_updating"] = True
+    try:
+        yield
+    finally:
+        _state["is_updating"] = False
+
+
 def _is_followed():
     # type: () -> bool
     is_ours = rounds.is_our_thread() or not clock.is_open
@@ -26,7 +38,8 @@ def _is_followed():
 
 def on_tape_entered(original, tape):
     # type: (Any, Any) -> Any
-    if _is_followed():
+    # Before TensorFlow 2.3 each custom gradient opens a tape, and so each of our taps.
+    if _is_followed() and not frames.caller()[1].endswith("/ops/custom_gradient.py"):
         if not clock.tapes and (clock.losses or clock.has_update) and not calls.running.sites:
             rounds.end()
         rounds.begin()
@@ -102,6 +115,7 @@ def _gradient(variable, gradient):
 def on_optimizer_made(original, optimizer, *args, **kwargs):
     # type: (Any, Any, *Any, **Any) -> None
     original(optimizer, *args, **kwargs)
+    calls.run_eagerly()
     makers = (each for each in frames.callers() if each[0].f_locals.get("self") is not optimizer)
     rounds.trainer_of(optimizer).is_awaited = next(makers, (None, "", ""))[2] == "user"
     for inner in list(args) + list(kwargs.values()):  # it steps through the one around it
@@ -124,15 +138,15 @@ def on_apply(original, optimizer, grads, trainable_variables=None):
 
 def _update(optimizer, pairs, apply):
     # type: (Any, Any, Any) -> Any
+    if not (_state["is_updating"] or tf.executing_eagerly()):
+        why = "it trains in a graph of its own, as with a Session or an Estimator"
+        recording.leave("unsupported", why=why)
     if _state["is_updating"] or not _is_followed():
         return apply()
     rounds.begin()
     trainer = describe_update(optimizer, [v for gradient, v in pairs if gradient is not None])
-    _state["is_updating"] = True
-    try:
+    with updating():
         result = apply()
-    finally:
-        _state["is_updating"] = False
     rounds.after_update(trainer)
     return result
 

@@ -24,6 +24,7 @@ class _Step:
         self.model, self.function = model, None  # type: Any, Any
         self.sites = []  # type: Any
         self.variables = []  # type: Any
+        self.backward = []  # type: Any
 
     def __getattr__(self, name):
         # type: (str) -> Any
@@ -62,9 +63,21 @@ def on_make_function(original, model):
     # type: (Any, Any) -> None
     name = "_fit_function" if "fit" in original.__name__ else "train_function"
     step = _Step(model)
+    backend = sys.modules[calls.backend_of(model)]
+    has_ops = hasattr(backend, "state_ops")
+    module, word = (backend.state_ops, "assign_add") if has_ops else (backend, "update_add")
+    increment = getattr(module, word)
+
+    def late_increment(*args, **kwargs):
+        # type: (*Any, **Any) -> Any
+        """Early optimizers race to read their step count and to add to it."""
+        with tf.control_dependencies(step.backward):
+            return increment(*args, **kwargs)
+
     _making.append(step)
     try:
-        original(model)
+        with calls.shadowed(module, word, late_increment), gradients.updating():
+            original(model)
     finally:
         del _making[:]
     made = getattr(model, name)
@@ -95,6 +108,9 @@ def on_gradients(original, ys, xs, *args, **kwargs):
         terms = [tf.reduce_sum(each) for each in terms if _is_part(each, ops)]
         if terms:
             watching.append(tensors.replaced(_penalty_keeper(layer), tf.add_n(terms)))
+    # No update may start sooner: an old variable changes in place, under the ops that read it.
+    watching += [getattr(each, "values", each) for each in found if each is not None]
+    step.backward = watching
     with tf.control_dependencies(watching):
         return [_gradient(variables[at], each) for at, each in enumerate(found)]
 

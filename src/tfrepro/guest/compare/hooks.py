@@ -35,8 +35,13 @@ _HOOKS = [
     (
         _KERAS,
         "engine.base_layer:Layer engine.base_layer_v1:Layer layers.layer:Layer",
-        {"__init__": registry.on_layer_made, "__call__": calls.on_call},
+        {
+            "__init__": registry.on_layer_made,
+            "__call__": calls.on_call,
+            "add_weight": calls.on_weight_made,
+        },
     ),
+    (_KERAS, "engine.network:Network", {"__init__": registry.on_layer_made}),
     (_KERAS, "engine.training:Model engine.training_v1:Model models.model:Model", _MODEL),
     (_KERAS, "engine.training_eager:", {"train_on_batch": models.on_early_step}),
     (
@@ -75,7 +80,7 @@ _HOOKS = [
     (
         _TENSORFLOW,
         "ops.resource_variable_ops:ResourceVariable ops.variables:RefVariable",
-        {"__init__": registry.on_variable_made},
+        {"__init__": calls.on_variable_made},
     ),
     (_TENSORFLOW, "ops.script_ops:", {"_internal_py_func": batches.on_python_op}),
     (_TENSORFLOW, "ops.gen_nn_ops:", {"softmax": gradients.on_squashed}),
@@ -110,7 +115,7 @@ def attach():
         for owner in _new(_TENSORFLOW, "ops." + module, ""):
             for name in list(filter(draws.OPS.match, vars(owner))):
                 frames.wrap(owner, name, draws.on_draw)
-    models.run_eagerly()
+    calls.run_eagerly()
 
 
 def _new(packages, module, cls):
@@ -118,6 +123,6 @@ def _new(packages, module, cls):
     for package in packages:
         owner = sys.modules.get(package + module)
         owner = vars(owner).get(cls) if owner and cls else owner
-        if owner is not None and id(owner) not in _done:
-            _done.add(id(owner))
+        if owner is not None and (package + module, cls) not in _done:
+            _done.add((package + module, cls))
             yield owner

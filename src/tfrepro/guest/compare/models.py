@@ -25,26 +25,18 @@ MYPY = False
 if MYPY:
     from typing import Any  # noqa: F401
 
+_BEFORE_SHUFFLE = 8
+"""How many parameters of `fit` come before `shuffle`."""
 given = {"names": (False, False), "is_fit": False, "steps": 0}  # type: Any
 """Of the running call: whether its inputs and its targets are dicts, and how far it has come."""
-
-
-def run_eagerly():
-    # type: () -> None
-    config = getattr(tf, "config", None)
-    for name in ("run_functions_eagerly", "experimental_run_functions_eagerly"):
-        if hasattr(config, name):
-            getattr(config, name)(calls.is_eager_outside())
-            return
 
 
 @contextlib.contextmanager
 def _quietly(model):
     # type: (Any) -> Any
-    run_eagerly()
+    calls.run_eagerly()
     if calls.is_graph_trained(model):
-        module = next(c.__module__ for c in type(model).__mro__ if c.__name__ == "Layer")
-        weights.session["backend"] = module.rpartition(".engine.")[0] + ".backend"
+        weights.session["backend"] = calls.backend_of(model)
     clock.quiet += 1
     try:
         yield
@@ -54,9 +46,10 @@ def _quietly(model):
 
 def on_compile(original, model, *args, **kwargs):
     # type: (Any, Any, *Any, **Any) -> Any
-    run_eagerly()
+    calls.run_eagerly()
     result = original(model, *args, **kwargs)
-    gradients.places[id(model)] = model, frames.place()
+    if not clock.quiet:  # an early `fit` compiles a subclassed model again
+        gradients.places[id(model)] = model, frames.place()
     if model.optimizer is not None:
         trainer = rounds.trainer_of(model.optimizer)
         trainer.model, trainer.is_awaited = model, False
@@ -70,7 +63,7 @@ def on_fit(original, model, *args, **kwargs):
     data = args[0] if args else kwargs.get("x", kwargs.get("generator"))
     is_dataset = frames.is_a(data, "DatasetV2", "Dataset")
     is_arrays = all(hasattr(each, "shape") for each in tensors.leaves(data))
-    if len(args) <= 3 and not is_dataset:
+    if len(args) <= _BEFORE_SHUFFLE and not is_dataset:
         kwargs["shuffle"] = False
     elif not is_dataset:
         is_arrays = False

@@ -81,8 +81,9 @@ def keep(key, read, file="", replace=True, **facts):
     facts["bits"] = 8 * own.dtype.itemsize if _is_float(own) else 0
     stored, other = _storable(own), np.load(theirs) if theirs else None
     is_equal = other is not None and other.dtype == stored.dtype and np.array_equal(other, stored)
-    file = theirs if is_equal else file or _save(stored)
     other = _fitted(other, own, key[0] == "batch") if replace else None
+    is_wanted = other is None or key[0] not in settings["unwanted"]
+    file = theirs if is_equal or not is_wanted else file or _save(stored)
     note("value", key=key, file=file, replaced=other is not None, **facts)
     if other is None:
         return None, file

@@ -104,17 +104,18 @@ def on_layer_made(original, layer, *args, **kwargs):
     of(layer)
 
 
-def on_variable_made(original, variable, *args, **kwargs):
-    # type: (Any, Any, *Any, **Any) -> None
-    original(variable, *args, **kwargs)
+def holder_of(variable):
+    # type: (Any) -> Any
+    """For a variable that is just being made. None if it is the library that makes it."""
     outside = (each for each in frames.callers() if not _only_passes_on(*each[1:]))
     frame, _, owner = next(outside, (None, "", "library"))
     if not frame or owner == "library":
-        return
+        return None
     holder = _by_id.get(id(frame.f_locals.get("self")))
     if not (holder and holder.role in ("builtin", "custom")):
         holder = Layer(variable, "variable", short_name(variable))
     holder.variables.append((variable, frames.place()))
+    return holder
 
 
 def short_name(variable):

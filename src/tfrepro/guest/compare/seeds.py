@@ -5,6 +5,7 @@ Each Keras draws from both a different number of times, so its draws come from e
 
 import os
 import random
+import sys
 
 import numpy as np
 
@@ -29,6 +30,9 @@ def install():
     for name in dir(np.random.RandomState):
         if not name.startswith("_") and name not in _NOT_DRAWS:
             frames.wrap(np.random, name, _numpy_draw)
+    for name in ("numpy.random.bit_generator", "numpy.random._bit_generator"):
+        if name in sys.modules:  # where a generator that was given no seed gets one
+            vars(sys.modules[name])["randbits"] = random.Random(2).getrandbits
     for name in ("randint", "randrange"):
         frames.wrap(random, name, _python_draw)
     for module, name in ((np.random, "seed"), (np.random, "default_rng"), (random, "seed")):

@@ -130,7 +130,7 @@ def _collect(layer):
 def _held(layer):
     # type: (Any) -> Any
     if layer.role == "builtin":
-        return list(layer.thing.weights)
+        return list(layer.thing.weights) if layer.thing.built else []
     own = [each for name in _OWN.split() for each in vars(layer.thing).get(name, ())]
     return own + [each for part in layer.parts for each in part.weights]
 
