@@ -57,6 +57,8 @@ def layer_recipe(subject: Subject, base: Settings, choices: dict[str, list[str]]
         choices["statistics:"] = ["assigned"]
     if subject.is_("*Attention"):
         choices["call:"] = ["use_causal_mask=True", "return_attention_scores=True"]
+    if subject.is_("Resizing", "CenterCrop"):
+        choices["masks:"] = ["segmentation"]
     if subject.is_("BatchNormalization"):
         choices["trainable"] = ["False"]
     if not subject.is_("Dense", "Conv1D", "LSTM", "Embedding"):
@@ -123,10 +125,14 @@ def _write(subject: Subject, settings: Settings) -> Call:
         make = f"adapted({make}, tf.constant({plain}))"
     if subject.is_("*Cell", "*Cells"):
         make = f"keras.layers.RNN({make})"
+    if "masks:" in settings:
+        given[0] = f"{{'images': {plain}, 'segmentation_masks': 3.0 * <binary 2,6,5,1>}}"
     use = f"it({', '.join(given)})"
+    if assigned:
+        use = f"given_weights(it, {plain})({', '.join(given)})"
     if settings.get("stateful") == "True":
         use = f"[{use}, {use}]"
     random = training == "True" and (drops or _is_random(subject))
     arguments = [f"lambda: {make}", f"lambda it, x: {use}"]
-    arguments += ["weights=True"] * (assigned or not subject.is_(*_WITHOUT_WEIGHTS))
+    arguments += ["weights=True"] * (not subject.is_(*_WITHOUT_WEIGHTS))
     return Call("sample" if random else "call", arguments)

@@ -22,6 +22,7 @@ FIRST_RELEASE = (1, 15)
 """The probes need eager execution and `tf.function`."""
 
 _MIXTURES = 3
+_NEVER_MIXED = ("dtype:", "inputs:", "masks:", "lr", "decay")
 _TOGETHER = {
     ("mask:", "right"): ("weights:", "return_sequences", "go_backwards", "reduction", "call:"),
     ("gradient:", "repeated"): ("momentum", "amsgrad", "centered", "clipnorm", "clipvalue"),
@@ -108,7 +109,7 @@ def _mixtures(recipe: Recipe, seed: int) -> Iterator[tuple[tuple[str, str], ...]
                 yield (name, choices[name][0]), (condition, value)
     if len(arguments) < 2 or recipe.subject.startswith("keras.Model."):
         return
-    names = [name for name in choices if name not in ("dtype:", "inputs:")]
+    names = [name for name in choices if name not in _NEVER_MIXED]
     picks = strategies.permutations(names).flatmap(
         lambda order: strategies.fixed_dictionaries(
             {name: strategies.sampled_from(choices[name]) for name in order[:3]}

@@ -124,6 +124,7 @@ def _optimizer(subject: Subject, base: Settings, choices: Choices) -> Recipe:
     choices |= {"gradient:": list(_SPARSE_ROWS), "inputs:": ["zeros", "tiny"]}
     if subject.is_("SGD", "Adam"):
         choices["constraint:"] = ["max_norm"]
+        choices |= {"lr": ["0.3"], "decay": ["0.5"]}  # they were never in a signature
     else:  # the base class applies these
         for name in ("clipvalue", "global_clipnorm", "use_ema", "loss_scale_factor"):
             choices.pop(name, None)

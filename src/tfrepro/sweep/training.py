@@ -16,6 +16,7 @@ _MIDDLES = {
     "kernel-penalty": "keras.layers.Dense(3, kernel_regularizer=keras.regularizers.l2(0.1))",
     "activity-penalty": "keras.layers.Dense(3, activity_regularizer=keras.regularizers.l2(0.1))",
     "batch-norm": "keras.layers.BatchNormalization(momentum=0.5)",
+    "always-training": "lambda x: keras.layers.BatchNormalization()(x, training=True)",
 }
 _CALLBACKS = [
     f"[keras.callbacks.{each}]"
@@ -37,8 +38,9 @@ def training_recipes() -> list[Recipe]:
         "batch_size": ["4"],
         "weights:": ["samples"],
         "mask:": ["right", "weighted"],
-        "outputs:": ["list", "weighted", "by-name", "dict"],
-        "middle:": ["kernel-penalty", "activity-penalty"],
+        "outputs:": ["list", "weighted", "by-name", "dict", "losses-by-name"],
+        "features:": ["by-name"],
+        "middle:": ["kernel-penalty", "activity-penalty", "always-training"],
     }
     fit = {
         "batch_size": ["4"],
@@ -49,6 +51,8 @@ def training_recipes() -> list[Recipe]:
         "validation_split": ["0.3"],
         "steps_per_execution:": ["3"],
         "callbacks": _CALLBACKS,
+        "checkpoint:": ["loss", "auc"],
+        "frozen:": ["after-compile"],
     }
     batches = {"batch_size": "3", "verbose": "0"}
     epochs = {**batches, "epochs": "4", "shuffle": "False"}
@@ -61,7 +65,8 @@ def training_recipes() -> list[Recipe]:
 
 def _write(method: str, settings: Settings) -> Call:
     weights, mask, outputs = (settings.get(key, "") for key in ("weights:", "mask:", "outputs:"))
-    task = settings.get("task:", "regression")
+    monitor = settings.get("checkpoint:")
+    task = settings.get("task:", "multi-label" if monitor else "regression")
     if weights.startswith("classes"):
         task = weights.partition("-")[2] or "sparse"
     size, activation, loss, metric, labels = _TASKS[task]
@@ -78,6 +83,13 @@ def _write(method: str, settings: Settings) -> Call:
         compiled |= {"loss": pair.format(loss, "'mae'"), "metrics": "None"}
         compiled |= {"loss_weights": "[2.0, 0.5]"} if outputs == "weighted" else {}
         labels = pair.format(labels, labels)
+        if outputs == "losses-by-name":
+            compiled["loss"] = f"{{'z': {loss}, 'a': 'mae'}}"
+    if monitor:
+        compiled["optimizer"] = "keras.optimizers.SGD(1.0)"
+        compiled["metrics"] = "[keras.metrics.AUC(name='auc')]"
+        best = f"'best.weights.h5', '{monitor}', save_best_only=True, save_weights_only=True"
+        given.append(f"callbacks=[keras.callbacks.ModelCheckpoint({best})]")
     if weights == "samples" or mask == "weighted":
         given.append(f"sample_weight=<weight {rows}>")
         compiled |= {} if outputs else {"weighted_metrics": "['mse']"}
@@ -89,12 +101,15 @@ def _write(method: str, settings: Settings) -> Call:
     model += [f"middle={_MIDDLES[settings['middle:']]}"] if "middle:" in settings else []
     model += ["keyed=True"] * (outputs == "dict")
     data = [f"<real {rows},3{' padded' * bool(mask)}>", labels]
+    make = f"network({', '.join(model)})"
+    if "features:" in settings:
+        make, data[0] = "two_inputs()", f"{{'z': {data[0]}, 'a': {data[0]}}}"
     use = f"it.{method}({', '.join(filter(None, data + given))})"
-    return Call(
-        "train",
-        [
-            f"lambda: network({', '.join(model)})",
-            f"lambda: dict({keywords(compiled)})",
-            f"lambda it, x: {f'[{use}, {use}]' if method == 'train_on_batch' else use}",
-        ],
-    )
+    if method == "train_on_batch":
+        use = f"[{use}, {use}]"
+    elif monitor:
+        use = f"[{use}, it.load_weights('best.weights.h5')][0]"
+    elif "frozen:" in settings:
+        use = f"[setattr(it, 'trainable', False), {use}][1]"
+    compiling = f"lambda: dict({keywords(compiled)})"
+    return Call("train", [f"lambda: {make}", compiling, f"lambda it, x: {use}"])

@@ -4,7 +4,6 @@ The host copies into a script only the functions that its cases need, so that ed
 keeps the cached outcomes of the others, and so that a draft's repro stands alone.
 """
 
-# ruff: noqa: B905
 import random
 from typing import Any  # noqa: F401
 
@@ -247,3 +246,21 @@ def train(make, settings, use, inputs, way="eager"):
         seen = {"loss": np.array(values[0]), "metrics": np.array(values[1:])}
     seen.update(named("weights", [by_shape(layer.weights) for layer in model.layers]))
     return seen
+
+
+def given_weights(layer, x):
+    # type: (Any, Any) -> Any
+    """Through the layer's own `set_weights`, after which it may have more to do."""
+    layer(x)
+    old = layer.get_weights()
+    layer.set_weights([1 + wave(w.shape, at) if w.ndim else w for at, w in enumerate(old)])
+    return layer
+
+
+def two_inputs():
+    # type: () -> Any
+    first, second = keras.Input((3,), name="z"), keras.Input((3,), name="a")
+    dense = keras.layers.Dense(2)
+    model = keras.Model([first, second], dense(keras.layers.Subtract()([first, second])))
+    set_weights(dense)
+    return model
