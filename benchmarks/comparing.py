@@ -48,8 +48,8 @@ def answer(script: Path, old: str, new: str, run: int = 0) -> Document:
     """A recording always draws the same numbers, so each further run is made to draw others."""
     source = script.read_text()
     if run:
-        source = source.replace("\n\n", f"\nnp.random.rand({run})\n", 1)
-    kept = cache("benchmarks") / f"{fingerprint(_tool(), source, old, new)}.json"
+        source = source.replace("\n\n", f"\nimport numpy; numpy.random.rand({run})\n", 1)
+    kept = cache("benchmarks", "comparing") / f"{fingerprint(_tool(), source, old, new)}.json"
     if not kept.exists():
         parser = argparse.ArgumentParser()
         compare.configure(parser)

@@ -1,5 +1,6 @@
 """Follows a Keras that trains in one graph: standalone Keras 2.2 and 2.3, and TensorFlow 1."""
 
+import functools
 import sys
 
 import numpy as np
@@ -12,6 +13,7 @@ MYPY = False
 if MYPY:
     from typing import Any  # noqa: F401
 
+_COUNTING = ("Cast", "AssignAdd")
 _making = []  # type: Any
 """The training function that is being made."""
 
@@ -24,7 +26,6 @@ class _Step:
         self.model, self.function = model, None  # type: Any, Any
         self.sites = []  # type: Any
         self.variables = []  # type: Any
-        self.backward = []  # type: Any
 
     def __getattr__(self, name):
         # type: (str) -> Any
@@ -63,20 +64,10 @@ def on_make_function(original, model):
     # type: (Any, Any) -> None
     name = "_fit_function" if "fit" in original.__name__ else "train_function"
     step = _Step(model)
-    backend = sys.modules[calls.backend_of(model)]
-    has_ops = hasattr(backend, "state_ops")
-    module, word = (backend.state_ops, "assign_add") if has_ops else (backend, "update_add")
-    increment = getattr(module, word)
-
-    def late_increment(*args, **kwargs):
-        # type: (*Any, **Any) -> Any
-        """Early optimizers race to read their step count and to add to it."""
-        with tf.control_dependencies(step.backward):
-            return increment(*args, **kwargs)
-
+    get_updates = functools.partial(_without_race, model.optimizer.get_updates)
     _making.append(step)
     try:
-        with calls.shadowed(module, word, late_increment), gradients.updating():
+        with calls.shadowed(model.optimizer, "get_updates", get_updates), gradients.updating():
             original(model)
     finally:
         del _making[:]
@@ -84,6 +75,19 @@ def on_make_function(original, model):
     if made is not None and not isinstance(made, _Step):
         step.function = made
         vars(model)[name] = step
+
+
+def _without_race(get_updates, params, loss):
+    # type: (Any, Any, Any) -> Any
+    """Early optimizers read their step count and raise it in either order. Make them read first."""
+    start = len(loss.graph.get_operations())
+    updates = get_updates(params=params, loss=loss)
+    ops = [op for op in loss.graph.get_operations()[start:] if op.type.startswith(_COUNTING)]
+    ops = [op for op in ops if op.inputs[-1].dtype.base_dtype == tf.int64]
+    readers = [op for op in ops if op.type == "Cast"]
+    for adder in (op for op in ops if op.type != "Cast"):
+        adder._add_control_inputs([op for op in readers if adder not in _ops_behind(op.outputs[0])])
+    return updates
 
 
 def on_gradients(original, ys, xs, *args, **kwargs):
@@ -110,7 +114,6 @@ def on_gradients(original, ys, xs, *args, **kwargs):
             watching.append(tensors.replaced(_penalty_keeper(layer), tf.add_n(terms)))
     # No update may start sooner: an old variable changes in place, under the ops that read it.
     watching += [getattr(each, "values", each) for each in found if each is not None]
-    step.backward = watching
     with tf.control_dependencies(watching):
         return [_gradient(variables[at], each) for at, each in enumerate(found)]
 
