@@ -46,11 +46,12 @@ def count():
 """
 
 
-def wheel(name, version):
+def wheel(name, version, needs=(), code=""):
     info = f"{name}-{version}.dist-info"
     files = {
-        f"{name}/__init__.py": _LIBRARY.format(version=version),
-        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
+        f"{name}/__init__.py": _LIBRARY.format(version=version) + code,
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        + "".join(f"Requires-Dist: {line}\n" for line in needs),
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
     files[f"{info}/RECORD"] = (
@@ -77,14 +78,17 @@ class Index(http.server.ThreadingHTTPServer):
         self.has_dates = True
         self.url = f"http://127.0.0.1:{self.server_port}/simple/"
         self.wheels = {}
+        self.days = {}
         self.downloads = []
         self.stalled = set()
         self.asked_for_stalled = threading.Event()
         self.release = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
-    def publish(self, name, version, tag="py3-none-any"):
-        data = self.wheels[f"{name}-{version}-{tag}.whl"] = wheel(name, version)
+    def publish(self, name, version, tag="py3-none-any", needs=(), code="", day="2024-01-01"):
+        file = f"{name}-{version}-{tag}.whl"
+        data = self.wheels[file] = wheel(name, version, needs, code)
+        self.days[file] = day
         return Pin(name, version, f"--hash=sha256:{hashlib.sha256(data).hexdigest()}")
 
     def stop(self):
@@ -117,10 +121,11 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 "url": f"/files/{file}",
                 "hashes": {"sha256": hashlib.sha256(data).hexdigest()},
                 "size": len(data),
-                **({"upload-time": "2024-01-01T00:00:00Z"} if index.has_dates else {}),
+                **({"upload-time": f"{day}T00:00:00Z"} if index.has_dates else {}),
             }
             for file, data in index.wheels.items()
             if file.startswith(f"{name}-")
+            for day in [index.days.get(file, "2024-01-01")]
         ]
         if not files:
             return self.send_error(404)

@@ -15,3 +15,4 @@ def test_locking_again_gives_the_same_packages():
 
 def test_a_release_that_does_not_exist_is_bad_input(world):
     assert "has no tensorflow 2.2.7; it has 2.2.0" in world.run("matrix", "--on", "2.2.7", status=2)
+    assert "the next release that it has is 2.1.0" in world.run("matrix", "--on", "2.0.1", status=2)

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from tfrepro.environments import host, interpreters, seals
@@ -39,6 +40,8 @@ def build(
                 (prefix / name).write_text("".join(lines))
                 pip(python, "install", "--no-deps", "--no-compile", "-r", prefix / name)
     else:
+        versions = {name: pin.version for name, pin in lock.pins.items()}
+        install = partial(uv_install, versions | {"python": lock.python})
         if anew:
             uv("cache", "clean", *lock.pins)
         uv("venv", "--no-project", "--python", interpreters.shared(lock.python), prefix)
@@ -52,13 +55,13 @@ def build(
             # Kept out of uv's cache, so that deleting them here frees the disk.
             cuda = [pin for name, pin in lock.pins.items() if name.startswith("nvidia-")]
             bulky = "\n".join(map(str, [lock.tensorflow, *cuda]))
-            uv_install("install", "-p", python, "--no-deps", "--no-cache", "-r", "-", stdin=bulky)
-        uv_install("sync", "-p", python, requirements)
+            install("install", "-p", python, "--no-deps", "--no-cache", "-r", "-", stdin=bulky)
+        install("sync", "-p", python, requirements)
         # uv's cache shares its files with other environments, where a script may have edited them.
         if altered := sorted(seals.altered_packages(prefix)):
             uv("cache", "clean", *altered)
             again = [f"--reinstall-package={name}" for name in altered]
-            uv_install("sync", "-p", python, *again, requirements)
+            install("sync", "-p", python, *again, requirements)
 
     others = [path for slot in relatives for path in slot.glob(_ANY_PACKAGES)]
     slim_packages(prefix / packages, others)

@@ -1,14 +1,21 @@
 """Calling uv, and pip for the Pythons that uv refuses."""
 
+import json
 import os
+import re
 import subprocess
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
+from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
 from tfrepro.environments import settings
 from tfrepro.errors import CouldNotTest
+from tfrepro.scratch import scratch
 from tfrepro.secrets import has_secret_path, masked
+from tfrepro.stacks.releases import minor
 from tfrepro.storage import cache, tool_cache
 
 PIP_ONLY_PYTHONS = ("2.7", "3.5")
@@ -27,27 +34,95 @@ _FOREIGN = (
     *("PIP_CONSTRAINT", "PIP_REQUIRE", "PIP_USER"),
     *("PIP_TARGET", "PIP_PREFIX"),
 )
+_UNBUILT = re.compile(
+    r"error: Failed to (?:download and )?build `([\w.-]+)"
+    r"|error: Failed to install: (\w+)-.* The wheel is invalid"
+)
+_NOT_THE_PACKAGES_FAULT = re.compile(r"Failed to fetch|Request failed|HTTP status|No space left")
+_UNDECLARED = re.compile(r"No module named '?(numpy|Cython|pip)\b")
+_SETUPTOOLS_BEFORE = (((3, 9), "46"), ((3, 11), "58"), ((4, 0), "81"))
+"""The oldest that each Python can use. 46 lost `Feature`, 58 `use_2to3`, 81 deprecated options."""
 
 
-def uv(*arguments: str | Path, stdin: str = "", extra_indexes: bool = False) -> str:
-    return _call([find_uv_bin(), "--quiet", "--color=never", *arguments], stdin, extra_indexes)
+class Uninstallable(CouldNotTest):
+    """The packages are the cause, and not the network or the disk."""
+
+    def __init__(self, message: str, unbuilt: str = "", log: str = "") -> None:
+        super().__init__(message)
+        self.unbuilt = unbuilt
+        """The package that would not build. Empty if no versions fit together."""
+        self.log = log
 
 
-def uv_install(*arguments: str | Path, stdin: str = "") -> None:
+def uv(
+    *arguments: str | Path, stdin: str = "", extra_indexes: bool = False, config: str = ""
+) -> str:
+    """Returns uv's warnings. `config` is TOML tables, for settings that have no option."""
+    with ExitStack() as cleanup:
+        options: list[str | Path] = ["--quiet", "--color=never"]
+        if config:
+            # A folder's uv.toml is merged with the user's, unless they have named the one file.
+            file = cleanup.enter_context(scratch()) / "uv.toml"
+            chosen = os.environ.get("UV_CONFIG_FILE")
+            file.write_text(f"{Path(chosen).read_text() if chosen else ''}\n{config}")
+            options += ["--config-file", file] if chosen else ["--directory", file.parent]
+        return _call([find_uv_bin(), *options, *arguments], stdin, extra_indexes)
+
+
+def uv_pip(
+    versions: Mapping[str, str],
+    *arguments: str | Path,
+    stdin: str = "",
+    extra_indexes: bool = False,
+    config: str = "",
+) -> str:
+    """Old source is built with the tools that it counted on, if it fails without.
+
+    `versions` has the `python`, and those packages of the environment that are already known.
+    """
+    python = minor(versions["python"])
+    limit = next(version for last, version in _SETUPTOOLS_BEFORE if python <= last)
+    failed, with_old_tools = set[tuple[str, bool]](), False
+    undeclared: dict[str, list[str]] = {}
+    with scratch() as folder:
+        (tools := folder / "tools").write_text(f"setuptools<{limit}\ncython<3")
+        while True:
+            options: list[str | Path] = ["--build-constraints", tools] if with_old_tools else []
+            lines = [f'"{name}" = {json.dumps(needs)}\n' for name, needs in undeclared.items()]
+            tables = "".join([config, *(["[extra-build-dependencies]\n"] if lines else []), *lines])
+            try:
+                command = ("pip", *arguments, *options)
+                return uv(*command, stdin=stdin, extra_indexes=extra_indexes, config=tables)
+            except Uninstallable as error:
+                if not (name := error.unbuilt):
+                    raise
+                if name not in undeclared and _UNDECLARED.search(error.log):
+                    # Old pip built in the environment itself. What is compiled must fit its numpy.
+                    numpy = f"numpy=={versions['numpy']}" if "numpy" in versions else "numpy"
+                    undeclared[name] = [numpy, "cython<3", "pip"]
+                    continue
+                failed.add((name, with_old_tools))
+                # A constraint holds for every build, but uv keeps what it has built either way.
+                with_old_tools = not with_old_tools
+                if (name, with_old_tools) in failed:
+                    raise
+
+
+def uv_install(versions: Mapping[str, str], *arguments: str | Path, stdin: str = "") -> None:
     """The extra indexes come second, and a lock's hashes keep namesakes out.
 
     uv takes a version from the first index that has it, even if only for another Python.
     """
     try:
-        uv("pip", *arguments, stdin=stdin)
-    except CouldNotTest:
-        if not settings.extra_index_urls():
+        uv_pip(versions, *arguments, stdin=stdin)
+    except CouldNotTest as error:
+        if not settings.extra_index_urls() or (isinstance(error, Uninstallable) and error.unbuilt):
             raise
-        uv("pip", *arguments, stdin=stdin, extra_indexes=True)
+        uv_pip(versions, *arguments, stdin=stdin, extra_indexes=True)
 
 
-def pip(python: Path, *arguments: str | Path) -> str:
-    return _call([python, "-s", "-m", "pip", "--disable-pip-version-check", *arguments], "", True)
+def pip(python: Path, *arguments: str | Path) -> None:
+    _call([python, "-s", "-m", "pip", "--disable-pip-version-check", *arguments], "", True)
 
 
 def _call(command: list[str | Path], stdin: str, extra_indexes: bool) -> str:
@@ -57,6 +132,7 @@ def _call(command: list[str | Path], stdin: str, extra_indexes: bool) -> str:
         "UV_LINK_MODE": "hardlink",
         "UV_PYTHON_DOWNLOADS": "never",
         "PIP_NO_CACHE_DIR": "1",
+        "RUST_LOG": "uv_resolver=warn",  # only there does uv say which releases it passed over
         # On the cache's file system, so that uv can link what it unpacks with --no-cache.
         "TMPDIR": str(cache("tmp")),
     }
@@ -75,8 +151,18 @@ def _call(command: list[str | Path], stdin: str, extra_indexes: bool) -> str:
         command, input=stdin, env=variables, cwd="/", capture_output=True, text=True, check=False
     )
     if done.returncode:
-        complaint = masked(" ".join((done.stderr.strip() or done.stdout).split()))
-        if len(complaint) > 900:
-            complaint = f"{complaint[:400]} ... {complaint[-500:]}"
-        raise CouldNotTest(complaint)
-    return done.stdout
+        raise _failure(done.stderr.strip() or done.stdout)
+    return done.stderr
+
+
+def _failure(log: str) -> CouldNotTest:
+    without_warnings = re.sub(r"(?ms)\AWARN .*?^(?=error: )", "", log)
+    whole = masked(" ".join(without_warnings.split()))
+    complaint = f"{whole[:400]} ... {whole[-500:]}" if len(whole) > 900 else whole
+    if _NOT_THE_PACKAGES_FAULT.search(whole):
+        return CouldNotTest(complaint)
+    if unbuilt := _UNBUILT.search(whole):
+        return Uninstallable(complaint, canonicalize_name(unbuilt[1] or unbuilt[2]), log)
+    if "error: No solution found" in whole:
+        return Uninstallable(complaint, log=log)
+    return CouldNotTest(complaint)

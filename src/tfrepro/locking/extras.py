@@ -1,6 +1,7 @@
 """Further packages for a stack, resolved under its pins and as of its date."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -11,19 +12,14 @@ from packaging.utils import canonicalize_name
 
 from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.locking.origins import refuse_namesakes, require_configured
-from tfrepro.locking.pinned import NOT_FOR_EVERY_STACK
 from tfrepro.locking.remembered import remembered
+from tfrepro.locking.wanted import NOT_FOR_EVERY_STACK, TENSORFLOW_PARTS, wanted_by
 from tfrepro.stacks.lock import Lock
 from tfrepro.stacks.reading import TENSORFLOW_BUILDS, FileLine, Index, Reading, nearest_release
 from tfrepro.stacks.stack import Stack
 
 if TYPE_CHECKING:
     from tfrepro.stacks.files.demand import Demand
-
-_TENSORFLOW_PARTS = {
-    *TENSORFLOW_BUILDS,
-    *("tensorflow-estimator", "tensorflow-io-gcs-filesystem", "keras-nightly"),
-}
 
 
 @dataclass(frozen=True)
@@ -38,9 +34,21 @@ class Extras:
     """Those that the files name."""
     constraints: tuple[Requirement, ...] = ()
     """From `-c` files. They limit what else is installed, and install nothing."""
+    optional: tuple[Requirement, ...] = ()
+    """What the other end of a comparison names without a pin. It is added where it can be."""
 
     def add_to(self, stack: Stack) -> Stack:
         """Raises CouldNotTest where the packages cannot be had for this stack."""
+        stack = self._with_required(stack)
+        optional = [each for each in self.optional if _name(each) not in stack.lock.pins]
+        with suppress(CouldNotTest):
+            return replace(self, demanded=(), listed=(*optional,))._with_required(stack)
+        for each in optional:
+            with suppress(CouldNotTest):
+                stack = replace(self, demanded=(), listed=(each,))._with_required(stack)
+        return stack
+
+    def _with_required(self, stack: Stack) -> Stack:
         listed = [each for each in self.listed if not _is_decided(each, stack)]
         wanted = [each for each in (*self.demanded, *listed) if not _is_met(each, stack)]
         foreign = self.elsewhere.keys() - map(_name, self.demanded)
@@ -48,12 +56,15 @@ class Extras:
         if not wanted:
             return stack
         require_configured(self.indexes)
-        pins = stack.lock.pins.values()
+        # What a stack's file leaves open gives way to a version that is asked for here.
+        movable = stack.unpinned if stack.unpinned.keys() & map(_name, wanted) else {}
+        pins = [pin for pin in stack.lock.pins.values() if pin.name not in movable]
         constraints = [f"{pin.name}=={pin.version}" for pin in pins]
         constraints += [str(each) for each in self.constraints if not _is_decided(each, stack)]
         constraints.append(f"tensorflow=={stack.lock.tensorflow.version}")
         try:
-            extended = with_missing(stack, map(str, wanted), constraints)
+            lines = [*map(str, wanted), *movable.values(), *(stack.request.pins if movable else ())]
+            extended = with_missing(stack, lines, constraints, movable)
         except CouldNotTest as error:
             names = ", ".join(dict.fromkeys(each.name for each in wanted[:4]))
             names += ", ..." if len(wanted) > 4 else ""
@@ -72,10 +83,13 @@ class Extras:
             for end in deciding
         )
         names = sorted(set.intersection(*own) - {"tf-keras"})
+        unpinned = ({w.name for w in wanted_by(e).packages if not w.version} for e in deciding)
+        optional = sorted(set.intersection(*unpinned) - {*names, "tf-keras", "keras"})
         theirs = {name: line for end in ends for name, line in end.elsewhere.items()}
         return replace(
             self,
             listed=(*self.listed, *map(Requirement, names)),
+            optional=tuple(map(Requirement, optional)),
             elsewhere={**{n: theirs[n] for n in theirs.keys() - names}, **self.elsewhere},
             indexes=(*self.indexes, *(index for end in ends if names for index in end.indexes)),
         )
@@ -87,7 +101,7 @@ class Extras:
             for each in self.listed
             if _name(each) in stack.lock.pins
             and not each.marker  # it may be meant for another Python
-            and _name(each) not in _TENSORFLOW_PARTS
+            and _name(each) not in TENSORFLOW_PARTS
             and not each.specifier.contains(stack.lock.pins[_name(each)].version, prereleases=True)
         ]
 
@@ -145,9 +159,22 @@ def _parse_requirement(text: str) -> Requirement:
     return requirement
 
 
-def with_missing(stack: Stack, requirements: Iterable[str], constraints: Sequence[str]) -> Stack:
-    """The stack with those packages added that the requirements need and it has in no version."""
-    base, overrides, requirements = stack.lock, stack.request.overrides, sorted(requirements)
+def with_missing(
+    stack: Stack,
+    requirements: Iterable[str],
+    constraints: Sequence[str],
+    movable: Collection[str] = (),
+) -> Stack:
+    """The stack with those packages added that the requirements need and it has in no version.
+
+    Those that are `movable` may also change their versions.
+    """
+    base, requirements = stack.lock, sorted(requirements)
+    # An override would silently outrank a line that asks for another version.
+    asked = {_name(each) for each in map(Requirement, requirements) if not _is_met(each, stack)}
+    forced = (line for line in base.overrides if Requirement(line).name not in asked)
+    overrides = (*stack.request.overrides, *forced)
+    kept = [f"{name}=={base.pins[name].version}" for name in movable]
 
     def extended() -> Lock:
         # Slow to import, and a rerun does without.
@@ -155,9 +182,9 @@ def with_missing(stack: Stack, requirements: Iterable[str], constraints: Sequenc
 
         # Releases of the stack's day were tested with its numpy. Newer ones are the last resort.
         days = [date.fromisoformat(base.as_of), None] if base.as_of else [None]
-        attempts = [Attempt(requirements, day, constraints, overrides) for day in days]
+        attempts = [Attempt(requirements, day, constraints, overrides, kept, True) for day in days]
         found = resolve(base.python, attempts, lambda lock: without_namesakes(lock, base))
-        present = {*base.pins, *TENSORFLOW_BUILDS}
+        present = {*base.pins, *TENSORFLOW_BUILDS} - {*movable}
         return base.with_pins(pin for pin in found.pins.values() if pin.name not in present)
 
     key = repr((str(base), requirements, constraints, overrides))
@@ -170,9 +197,8 @@ def _name(requirement: Requirement) -> str:
 
 def _is_decided(requirement: Requirement, stack: Stack) -> bool:
     name = _name(requirement)
-    return (
-        name in stack.lock.pins or name in _TENSORFLOW_PARTS or name.startswith(NOT_FOR_EVERY_STACK)
-    )
+    pinned = name in stack.lock.pins and name not in stack.unpinned
+    return pinned or name in TENSORFLOW_PARTS or name.startswith(NOT_FOR_EVERY_STACK)
 
 
 def _is_met(requirement: Requirement, stack: Stack) -> bool:

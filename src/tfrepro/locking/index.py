@@ -1,5 +1,7 @@
 """What the package indexes offer for Linux on x86-64."""
 
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date
 from functools import cache
@@ -18,6 +20,7 @@ from tfrepro.errors import CouldNotTest
 from tfrepro.secrets import masked
 
 _TIMEOUT_SECONDS = 30
+_PAGES_AT_ONCE = 8
 
 
 class File(NamedTuple):
@@ -27,11 +30,22 @@ class File(NamedTuple):
     uploaded: date | None
     yanked: bool
     name: str = ""
+    tags: tuple[Tag, ...] = ()
+    """A wheel's, for Linux. A source archive has none."""
+    requires_python: str = ""
+    size: int = 0
+    """In bytes, or 0 if the index does not say."""
 
 
 def files(project: str) -> list[File]:
     """A project's source archives and usable wheels. Empty if no index has such a project."""
     return [*_on_extra_indexes(project), *_on_default_index(project)]
+
+
+def read_ahead(projects: Iterable[str]) -> None:
+    """Ask for many projects at once. Their files are remembered."""
+    with ThreadPoolExecutor(_PAGES_AT_ONCE) as pool:
+        list(pool.map(files, projects))
 
 
 def private_releases(project: str) -> set[Version]:
@@ -106,7 +120,7 @@ def pythons(project: str, version: str) -> list[str]:
 
 
 def _usable(package: pypi_simple.DistributionPackage) -> File | None:
-    python = None
+    python, tags = None, []
     try:
         version = Version(package.version or "")
         if package.package_type == "wheel":
@@ -123,4 +137,9 @@ def _usable(package: pypi_simple.DistributionPackage) -> File | None:
     except (InvalidVersion, InvalidWheelFilename):
         return None
     uploaded = package.upload_time.date() if package.upload_time else None
-    return File(version, python, uploaded, package.is_yanked, package.filename)
+    if not tags and package.package_type != "sdist":
+        return None  # an egg or an installer, which neither uv nor pip takes
+    needs, size = package.requires_python or "", package.size or 0
+    return File(
+        version, python, uploaded, package.is_yanked, package.filename, (*tags,), needs, size
+    )

@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from tfrepro.environments.settings import indexes_fingerprint
 from tfrepro.stacks.lock import Lock, parse_lock
+from tfrepro.stacks.reading import Reading
+from tfrepro.stacks.spec import from_versions
 from tfrepro.stacks.stack import Request, Stack
 from tfrepro.storage import cache, fingerprint, write_atomically
 
@@ -21,6 +23,16 @@ def stack_for(wanted: Stack | Request, matrix: Sequence[Stack]) -> Stack:
         return lock_request(wanted, matrix)
 
     return Stack(wanted, remembered(wanted.id, repr(wanted), lock))
+
+
+def release_for(reading: Reading, matrix: Sequence[Stack]) -> Stack:
+    """The stack of the reading's TensorFlow and Python, over which its other pins go."""
+    request = reading.stack
+    if isinstance(request, Stack):
+        return request
+    bare = {"tensorflow": request.tensorflow, "python": request.python}
+    bare |= {"tf-keras": request.tf_keras} if request.tf_keras else {}
+    return stack_for(from_versions(bare, request.device, matrix), matrix)
 
 
 def remembered(name: str, key: str, make: Callable[[], Lock]) -> Lock:

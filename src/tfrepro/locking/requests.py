@@ -90,5 +90,10 @@ def _distribution(request: Request) -> str:
 def _why_missing(name: str, version: str, python: str) -> str:
     if others := index.pythons(name, version):
         return f"{name} {version} has no wheel for Python {python}, only for {', '.join(others)}"
-    near = [str(v) for v in index.releases(name) if v.release[:2] == Version(version).release[:2]]
+    releases, wanted = index.releases(name), Version(version)
+    near = [str(each) for each in releases if each.release[:2] == wanted.release[:2]]
+    if later := not near and next(
+        (v for v in releases if v > wanted and not v.is_prerelease), None
+    ):
+        return f"the index has no {name} {version}; the next release that it has is {later}"
     return f"the index has no {name} {version}" + (f"; it has {', '.join(near)}" if near else "")

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfrepro.environments import interpreters, settings
-from tfrepro.environments.installers import PIP_ONLY_PYTHONS, uv
+from tfrepro.environments.installers import PIP_ONLY_PYTHONS, Uninstallable, uv_pip
 from tfrepro.errors import CouldNotTest
-from tfrepro.locking import index
+from tfrepro.locking import index, old_metadata, wheels
 from tfrepro.scratch import scratch
 from tfrepro.stacks.lock import Lock, Pin
 from tfrepro.stacks.releases import minor_name
 
-_STAND_IN_PYTHON = "3.6.15"
+STAND_IN_PYTHON = "3.6.15"
 """Resolves for the Pythons that uv refuses."""
 
 
@@ -30,19 +31,24 @@ class Attempt:
     overrides: Sequence[str] = ()
     preferences: Sequence[str] = ()
     """Pins that are kept wherever the requirements allow it."""
+    for_user: bool = False
+    """For users' packages: old metadata is read, and what is not pinned gets a wheel if it can."""
+    wheels_only: frozenset[str] = frozenset()
 
 
 def resolve(
     python: str, attempts: Iterable[Attempt], accept: Callable[[Lock], Lock] = lambda lock: lock
 ) -> Lock:
     """`python` is a full version. `accept` completes a lock, or raises CouldNotTest."""
-    problems: dict[str, None] = {}
+    problems: dict[str, CouldNotTest] = {}
     for attempt in attempts:
         try:
+            if attempt.for_user:
+                return _with_wheels(python, attempt, accept)
             return accept(_from_its_indexes(python, attempt))
         except CouldNotTest as problem:
-            problems[str(problem)] = None
-    raise CouldNotTest("; then ".join(problems))
+            problems[str(problem)] = problem
+    raise problems.popitem()[1] if len(problems) == 1 else CouldNotTest("; then ".join(problems))
 
 
 def without_namesakes(lock: Lock, base: Lock) -> Lock:
@@ -53,25 +59,97 @@ def without_namesakes(lock: Lock, base: Lock) -> Lock:
     for name, pin in lock.pins.items():
         own = () if name in base.pins else index.private_releases(name)
         if own and (lock.as_of or Version(pin.version) not in own):
-            raise CouldNotTest(f"{name} is on an extra index, in no version that fits")
+            raise Uninstallable(f"{name} is on an extra index, in no version that fits")
     return lock
+
+
+def _with_wheels(python: str, attempt: Attempt, accept: Callable[[Lock], Lock]) -> Lock:
+    """uv takes the newest release even if that has only source, which may take an hour to fail."""
+    python_minor, day = minor_name(python), attempt.as_of
+    decided = _pinned(attempt)
+
+    def restricted(names: Iterable[str]) -> Attempt:
+        return replace(attempt, wheels_only=attempt.wheels_only.union(names))
+
+    def undecided(name: str) -> bool:
+        return name not in decided and name not in attempt.wheels_only
+
+    named = {str(canonicalize_name(r.name)): r for r in map(Requirement, attempt.requirements)}
+    index.read_ahead(filter(undecided, named))
+    attempt = restricted(
+        name
+        for name, each in named.items()
+        if undecided(name) and wheels.has_fitting_wheel(each, python_minor, day)
+    )
+    while True:
+        try:
+            lock = _from_its_indexes(python, attempt)
+            index.read_ahead(chosen := list(filter(undecided, lock.pins)))
+            for name in chosen:
+                pin = Requirement(f"{name}=={lock.pins[name].version}")
+                if not wheels.has_wheel(pin, python_minor, day) and wheels.has_fitting_wheel(
+                    Requirement(name), python_minor, day
+                ):
+                    with suppress(Uninstallable):  # what needs it accepts no release with a wheel
+                        lock = _from_its_indexes(python, restricted([name]))
+                        attempt = restricted([name])
+            return accept(lock)
+        except Uninstallable as error:
+            name = error.unbuilt
+            if not (name and undecided(name)):
+                raise
+            if not wheels.has_wheel(named.get(name) or Requirement(name), python_minor, day):
+                raise
+            attempt = restricted([name])
+
+
+def _pinned(attempt: Attempt) -> dict[str, str]:
+    lines = (*attempt.constraints, *attempt.requirements, *attempt.overrides)
+    return {
+        canonicalize_name(requirement.name): clause.version
+        for requirement in map(Requirement, lines)
+        for clause in requirement.specifier
+        if clause.operator == "==" and "*" not in clause.version
+    }
 
 
 def _from_its_indexes(python: str, attempt: Attempt) -> Lock:
     """An extra index that only mirrors a few of the default one's files is left out."""
     if not settings.extra_index_urls():
         return _compile(python, attempt, False)
-    with suppress(CouldNotTest):
+    try:
         lock = _compile(python, attempt, False)
         if not any(map(index.private_releases, lock.pins)):
             return lock
+    except CouldNotTest as error:
+        unbuilt = isinstance(error, Uninstallable) and error.unbuilt
+        if unbuilt and not index.private_releases(unbuilt):
+            raise  # the same build would only fail again
     return _compile(python, attempt, True)
 
 
 def _compile(python: str, attempt: Attempt, extra_indexes: bool) -> Lock:
+    """Once more for each release that uv has passed over for its metadata."""
+    while True:
+        try:
+            lock, log = _compile_once(python, attempt, extra_indexes)
+        except Uninstallable as error:
+            if not (attempt.for_user and old_metadata.learn(error.log, _resolver(python))):
+                raise
+        else:
+            if not (attempt.for_user and old_metadata.learn(log, _resolver(python))):
+                return lock
+
+
+def _resolver(python: str) -> str:
+    return STAND_IN_PYTHON if minor_name(python) in PIP_ONLY_PYTHONS else python
+
+
+def _compile_once(python: str, attempt: Attempt, extra_indexes: bool) -> tuple[Lock, str]:
     python_minor, as_of = minor_name(python), attempt.as_of
-    resolver = _STAND_IN_PYTHON if python_minor in PIP_ONLY_PYTHONS else python
+    resolver = _resolver(python)
     options: list[str | Path] = ["--generate-hashes", "--no-header", "--no-annotate"]
+    options += [f"--only-binary={name}" for name in sorted(attempt.wheels_only)]
     if as_of:
         options += ["--exclude-newer", _end_of(as_of)]
         # Old source archives need newer build tools than their date allows. Later ones than
@@ -93,8 +171,8 @@ def _compile(python: str, attempt: Attempt, extra_indexes: bool) -> Lock:
                 (folder / option).write_text("\n".join(lines))
                 options += [f"--{option}", folder / option]
         interpreter = interpreters.shared(resolver)
-        uv(
-            "pip",
+        log = uv_pip(
+            _pinned(attempt) | {"python": resolver},
             "compile",
             "-",
             "--python",
@@ -102,6 +180,7 @@ def _compile(python: str, attempt: Attempt, extra_indexes: bool) -> Lock:
             *options,
             stdin="\n".join(attempt.requirements),
             extra_indexes=extra_indexes,
+            config=old_metadata.uv_tables() if attempt.for_user else "",
         )
         compiled = (folder / "output-file").read_text()
     entries = [" ".join(line.split()) for line in compiled.replace("\\\n", "").splitlines()]
@@ -110,7 +189,7 @@ def _compile(python: str, attempt: Attempt, extra_indexes: bool) -> Lock:
     if "tensorflow-cpu" in pins:
         # tf-keras and add-ons ask for the plain name, which would install the same files twice.
         pins.pop("tensorflow", None)
-    return Lock(python, pins, as_of=as_of.isoformat() if as_of else "")
+    return Lock(python, pins, as_of=as_of.isoformat() if as_of else ""), log
 
 
 def _end_of(day: date) -> str:

@@ -45,6 +45,10 @@ class Lock:
     """The version of Keras that the smoke test trained with; a bundled Keras has no pin."""
     megabytes: int = 0
     """The installed size."""
+    overrides: tuple[str, ...] = ()
+    """The pins that stand although another package of the lock excludes them."""
+    remarks: tuple[str, ...] = ()
+    """What the user is told whenever the lock is used, such as those conflicts."""
 
     @cached_property
     def requirements(self) -> str:
@@ -72,9 +76,12 @@ class Lock:
         return replace(self, pins=self.pins | changed) if changed else self
 
     def __str__(self) -> str:
+        more = [f"# override: {line}\n" for line in self.overrides]
+        more += [f"# remark: {line}\n" for line in self.remarks]
         return (
             f"# python: {self.python}\n# keras: {self.keras}\n"
-            f"# as-of: {self.as_of}\n# megabytes: {self.megabytes}\n{self.requirements}"
+            f"# as-of: {self.as_of}\n# megabytes: {self.megabytes}\n"
+            f"{''.join(more)}{self.requirements}"
         )
 
 
@@ -91,7 +98,12 @@ def parse_lock(text: str) -> Lock:
         raise ValueError("the lock has no TensorFlow")
     minor_name(notes["python"])  # refuses what is no version
     size = int(notes["megabytes"])
-    return Lock(notes["python"], pins, notes.get("as-of", ""), notes.get("keras", ""), size)
+    overrides, remarks = (
+        tuple(line.removeprefix(mark) for line in lines if line.startswith(mark))
+        for mark in ("# override: ", "# remark: ")
+    )
+    as_of, keras = notes.get("as-of", ""), notes.get("keras", "")
+    return Lock(notes["python"], pins, as_of, keras, size, overrides, remarks)
 
 
 def read_lock(path: Path) -> Lock:

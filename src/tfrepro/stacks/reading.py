@@ -1,11 +1,14 @@
 """What a STACK turned out to mean, with the evidence and the assumptions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tfrepro.stacks.releases import minor
 from tfrepro.stacks.stack import Request, Stack, Versions
+
+if TYPE_CHECKING:
+    from tfrepro.stacks.files.demand import Demand
 
 TENSORFLOW_BUILDS = frozenset(
     {
@@ -53,6 +56,17 @@ class Reading:
     elsewhere: Mapping[str, FileLine] = field(default_factory=dict)
     """Those that it takes from a folder, a repository or an archive."""
     indexes: tuple[Index, ...] = ()
+    demands: Mapping[str, Sequence["Demand"]] = field(default_factory=dict, repr=False)
+    """What a file says of each package, on any Python. Constraints are included."""
+    platform: str = "linux"
+    """The one for which the file's markers are evaluated."""
+    pythons: tuple[str, ...] = ()
+    """Where the Python is left open, those that are allowed, beginning with the assumed one."""
+    reread: Callable[[str], "Reading"] | None = field(default=None, repr=False, compare=False)
+
+    def on_python(self, python: str) -> "Reading":
+        """The same STACK with one of its `pythons` named, for which it may have other pins."""
+        return self.reread(python) if self.reread and python in self.pythons else self
 
     def __str__(self) -> str:
         if isinstance(self.stack, Stack):

@@ -13,3 +13,8 @@ def minor(version: str) -> tuple[int, ...]:
 def minor_name(version: str) -> str:
     """`2.15` for `2.15.1`."""
     return ".".join(map(str, minor(version)))
+
+
+def last_patch(python: str) -> str:
+    """A full version, for markers and ranges. A minor stands for its newest patch release."""
+    return python if python.count(".") > 1 else f"{python}.99"

@@ -19,7 +19,7 @@ from tfrepro.stacks.reading import (
     versions_of,
 )
 from tfrepro.stacks.releases import minor
-from tfrepro.stacks.stack import Device, Request, Stack, usual_python
+from tfrepro.stacks.stack import PYTHONS, Device, Request, Stack, nearest_first, usual_python
 
 _MINOR = re.compile(r"\d+\.\d+")
 _VERSION = re.compile(r"\d+\.\d+\.\d+\w*")
@@ -36,7 +36,7 @@ def read_many(specs: Iterable[str], stacks: Sequence[Stack]) -> list[Reading]:
         span = _RANGE.fullmatch(spec.strip())
         names += [stack.id for stack in _range(span[1], span[2], stacks)] if span else [spec]
     readings = (read(name, stacks) for name in names)
-    return list({(each.stack.id, *each.pins.items()): each for each in readings}.values())
+    return list({(r.stack.id, *r.pins.items(), r.named - {*r.pins}): r for r in readings}.values())
 
 
 def read(spec: str, stacks: Sequence[Stack]) -> Reading:
@@ -56,12 +56,23 @@ def read(spec: str, stacks: Sequence[Stack]) -> Reading:
         versions, device = _pins(spec)
         if "tensorflow" not in versions:
             raise BadInput(f"{spec!r} does not pin tensorflow")
-        return _reading(versions, device, stacks)
+        return _read_pins(versions, device, stacks)
     if _FILE_NAME.search(path):
         raise BadInput(f"{path}: there is no such file or folder")
     raise BadInput(
         f"unknown stack {spec!r}: give an id, a version such as 2.15, pins such as "
         f"tensorflow==2.16.2,keras==3.4.1, or a file{suggestion(spec, by_id)}"
+    )
+
+
+def _read_pins(versions: Mapping[str, str], device: Device, stacks: Sequence[Stack]) -> Reading:
+    reading = _reading(versions, device, stacks)
+    if "python" in versions:
+        return reading
+    return replace(
+        reading,
+        pythons=nearest_first(PYTHONS, reading.versions.python),
+        reread=lambda python: _reading({**versions, "python": python}, device, stacks),
     )
 
 
@@ -72,27 +83,37 @@ def _read_file(path: Path, overrides: str, stacks: Sequence[Stack]) -> Reading:
     from tfrepro.stacks.files.formats import read_demands
 
     versions, device = _pins(overrides)
-    forced = [
-        Demand(name, f"=={version}", FileLine("command line", 0, f"{name}=={version}"))
-        for name, version in versions.items()
-    ]
-    demands, indexes = read_demands(path)
-    choice = choose(str(path), demands, forced, stacks)
-    device = "gpu" if "gpu" in (device, choice.device) else "cpu"
-    lines = tuple(dict.fromkeys(choice.lines))
-    for stack in stacks:
-        if stack.lock.python == choice.versions["python"] and _locked(stack) == choice.pins:
-            return Reading(stack, stack.versions, choice.pins, lines=lines)
-    reading = _reading(choice.versions, device, stacks, choice.python_is_open)
-    return replace(
-        reading,
-        pins=choice.pins,
-        lines=lines,
-        notes=(*choice.notes, *reading.notes),
-        named=choice.named,
-        elsewhere=choice.elsewhere,
-        indexes=tuple(indexes),
-    )
+    demands, indexes = read_demands(path)  # only once, since it may be a pipe
+
+    def with_pins(pins: Mapping[str, str]) -> Reading:
+        forced = [
+            Demand(name, f"=={version}", FileLine("command line", 0, f"{name}=={version}"))
+            for name, version in pins.items()
+        ]
+        choice = choose(str(path), demands, forced, stacks)
+        lines, is_open = tuple(dict.fromkeys(choice.lines)), len(choice.pythons) > 1
+        for stack in stacks:
+            if stack.lock.python == choice.versions["python"] and _locked(stack) == choice.pins:
+                return Reading(
+                    stack, stack.versions, choice.pins, lines=lines, demands=choice.demands
+                )
+        on: Device = "gpu" if "gpu" in (device, choice.device) else "cpu"
+        reading = _reading(choice.versions, on, stacks, is_open)
+        return replace(
+            reading,
+            pins=choice.pins,
+            lines=lines,
+            notes=(*choice.notes, *reading.notes),
+            named=choice.named,
+            elsewhere=choice.elsewhere,
+            indexes=tuple(indexes),
+            demands=choice.demands,
+            platform=choice.platform,
+            pythons=choice.pythons if is_open else (),
+            reread=lambda python: with_pins({**pins, "python": python}),
+        )
+
+    return with_pins(versions)
 
 
 def _reading(

@@ -1,6 +1,7 @@
 """A request says what is wanted; a stack is a request with the lock that answers it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -20,12 +21,21 @@ PARTS = {"tensorflow": "TensorFlow", "keras": "Keras", "python": "Python"}
 
 _USUAL_PYTHONS = (((1, 12), "3.6"), ((2, 4), "3.7"), ((2, 11), "3.9"), ((2, 21), "3.11"))
 _NEWEST_USUAL_PYTHON = "3.13"
+PYTHONS = ("2.7", *(f"3.{each}" for each in range(4, 20)))
 
 
 def usual_python(tensorflow: str) -> str:
     """The Python that a release gets unless one is named. Few are used, so that few vary."""
     release = minor(tensorflow)
     return next((py for last, py in _USUAL_PYTHONS if release <= last), _NEWEST_USUAL_PYTHON)
+
+
+def nearest_first(pythons: Iterable[str], usual: str) -> tuple[str, ...]:
+    def ordinal(python: str) -> int:
+        major, rest = minor(python)
+        return major * 100 + rest
+
+    return tuple(sorted(pythons, key=lambda each: abs(ordinal(each) - ordinal(usual))))
 
 
 class Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -80,6 +90,8 @@ class Stack:
     """Whether `matrix` runs it when no stack is named."""
     interpreter: Path | None = None
     """A Python that is already installed, used instead of building the lock."""
+    unpinned: Mapping[str, str] = field(default_factory=dict)
+    """The packages that a user's file brings and leaves open, each with its requirement."""
 
     @cached_property
     def id(self) -> str:

@@ -10,10 +10,9 @@ from tfrepro.errors import BadInput
 from tfrepro.stacks.files.demand import PLATFORMS, Demand
 from tfrepro.stacks.lock import Pin
 from tfrepro.stacks.reading import TENSORFLOW_BUILDS, FileLine, nearest_release
-from tfrepro.stacks.releases import minor
-from tfrepro.stacks.stack import Device, Stack, usual_python
+from tfrepro.stacks.releases import last_patch, minor
+from tfrepro.stacks.stack import PYTHONS, Device, Stack, nearest_first, usual_python
 
-_PYTHONS = ("2.7", *(f"3.{each}" for each in range(4, 20)))
 _LIBRARIES = (
     *("numpy", "scipy", "ml-dtypes", "opt-einsum", "optree", "dm-tree"),
     *("protobuf", "h5py", "flatbuffers", "pyyaml"),
@@ -32,7 +31,10 @@ class Choice:
     pins: dict[str, str] = field(default_factory=dict)
     lines: list[FileLine] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    python_is_open: bool = False
+    pythons: tuple[str, ...] = ()
+    """Those that the file allows, beginning with the chosen one."""
+    platform: str = "linux"
+    demands: dict[str, list[Demand]] = field(default_factory=dict)
     named: frozenset[str] = frozenset()
     elsewhere: dict[str, FileLine] = field(default_factory=dict)
 
@@ -53,20 +55,21 @@ def choose(
         raise BadInput(f"{name} does not name TensorFlow")
     platform, pythons, tensorflow = _tensorflow(name, wanted, stacks)
     brought = nearest_release(tensorflow, stacks).lock.pins
+    choice = Choice(platform=platform, demands=wanted)
     wanted = {p: found for p, found in wanted.items() if p not in limited or p in brought}
     # The matrix has stacks for some add-ons, which do not all install on the usual Python.
     exact = {f"{package}=={d.exact}" for package, found in wanted.items() for d in found}
     requests = (stack.request for stack in stacks if stack.request.tensorflow == tensorflow)
     studied = next((r for r in requests if r.pins and exact.issuperset(r.pins)), None)
     usual = studied.python if studied else usual_python(tensorflow)
-    python = min(pythons, key=lambda each: abs(_ordinal(each) - _ordinal(usual)))
+    choice.pythons = nearest_first(pythons, usual)
+    python = choice.pythons[0]
     applying = {
         package: found
         for package, demands in wanted.items()
-        if (found := [demand for demand in demands if demand.applies(platform, _full(python))])
+        if (found := [demand for demand in demands if demand.applies(platform, last_patch(python))])
     }
 
-    choice = Choice(python_is_open=len(pythons) > 1)
     choice.take("tensorflow", tensorflow, applying["tensorflow"])
     choice.take("python", python, wanted.get("python", []))
     if any("and-cuda" in demand.extras.replace("_", "-") for demand in applying["tensorflow"]):
@@ -115,7 +118,7 @@ def _tensorflow(
     for platform in PLATFORMS:
         cases = defaultdict(list)
         for python in pythons:
-            lines = (d for d in wanted["tensorflow"] if d.applies(platform, _full(python)))
+            lines = (d for d in wanted["tensorflow"] if d.applies(platform, last_patch(python)))
             if case := tuple(lines):
                 cases[case].append(python)
         versions = {_one_version("TensorFlow", case, known) for case in cases}
@@ -135,8 +138,8 @@ def _pythons(demands: Sequence[Demand]) -> list[str]:
     # A floor such as >=3.9.2 allows the minor, and so does ==3.9.
     allowed = [
         python
-        for python in _PYTHONS
-        if all(d.allows(Version(python)) or d.allows(Version(_full(python))) for d in demands)
+        for python in PYTHONS
+        if all(d.allows(Version(python)) or d.allows(Version(last_patch(python))) for d in demands)
     ]
     if not allowed:
         raise _refusal("no Python fits", demands)
@@ -228,15 +231,6 @@ def _known(package: str, stacks: Sequence[Stack]) -> list[Version]:
     return [
         Version(f"{v.major}.{v.minor}.{patch}") for v in releases for patch in range(v.micro + 1)
     ]
-
-
-def _full(python: str) -> str:
-    return python if python.count(".") > 1 else f"{python}.99"
-
-
-def _ordinal(python: str) -> int:
-    major, rest = minor(python)
-    return major * 100 + rest
 
 
 def _refusal(problem: str, demands: Iterable[Demand]) -> BadInput:
