@@ -18,7 +18,7 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
 def publish_source(world):
     """A source archive that runs `code` when it is built. Its requirements need no build."""
 
-    def publish(name, version, code="", tools=(), day="2024-01-01"):
+    def publish(name, version, code="", tools=(), day="2024-01-01", packing="gz"):
         built = f"{name}-{version}-py3-none-any.whl"
         files = {
             "PKG-INFO": f"Metadata-Version: 2.2\nName: {name}\nVersion: {version}\n".encode(),
@@ -26,12 +26,12 @@ def publish_source(world):
             "backend.py": _BACKEND.format(code=code, file=built).encode(),
             built: wheel(name, version),
         }
-        with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
+        with tarfile.open(fileobj=(data := io.BytesIO()), mode=f"w:{packing}") as archive:
             for path, content in files.items():
                 entry = tarfile.TarInfo(f"{name}-{version}/{path}")
                 entry.size = len(content)
                 archive.addfile(entry, io.BytesIO(content))
-        world.index.wheels[f"{name}-{version}.tar.gz"] = data.getvalue()
-        world.index.days[f"{name}-{version}.tar.gz"] = day
+        world.index.wheels[f"{name}-{version}.tar.{packing}"] = data.getvalue()
+        world.index.days[f"{name}-{version}.tar.{packing}"] = day
 
     return publish

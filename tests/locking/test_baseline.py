@@ -92,6 +92,24 @@ def test_an_unpinned_package_gets_the_newest_wheel_of_the_pins_day(world, run, p
     run("pinned==1.0\ndirect", "--with", "direct==1.0", has=has | {"direct": "1.0"})
 
 
+def test_source_in_an_old_format_is_installed(world, run, publish_source):
+    publish_source("packed", "1.4", packing="bz2")
+    world.index.publish("wrapper", "1.0", needs=["packed>=1.4"])
+    run("wrapper==1.0", has={"wrapper": "1.0", "packed": "1.4"})
+
+
+def test_a_dependency_that_was_published_anew_does_not_move_the_day(world, run):
+    world.index.publish("wrapper", "1.0", needs=["anew", "other"])
+    world.index.publish("other", "1.0")
+    for name, version, day in (
+        ("anew", "1.0", "2025"),
+        ("anew", "2.0", "2026"),
+        ("other", "2.0", "2025"),
+    ):
+        world.index.publish(name, version, day=f"{day}-01-01")
+    run("wrapper==1.0", has={"wrapper": "1.0", "anew": "1.0", "other": "1.0"})
+
+
 def test_old_source_gets_old_build_tools(world, run, publish_source):
     for version in ("57.0", "70.0"):
         world.index.publish("setuptools", version)

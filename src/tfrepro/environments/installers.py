@@ -108,11 +108,18 @@ def uv_pip(
                     raise
 
 
+def repacked_sources() -> Path:
+    """The index's source archives that uv takes only in another format."""
+    return cache("sources", settings.indexes_fingerprint())
+
+
 def uv_install(versions: Mapping[str, str], *arguments: str | Path, stdin: str = "") -> None:
     """The extra indexes come second, and a lock's hashes keep namesakes out.
 
     uv takes a version from the first index that has it, even if only for another Python.
     """
+    if any(repacked_sources().iterdir()):
+        arguments = (*arguments, "--find-links", repacked_sources())
     try:
         uv_pip(versions, *arguments, stdin=stdin)
     except CouldNotTest as error:

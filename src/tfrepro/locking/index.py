@@ -17,6 +17,7 @@ from packaging.version import InvalidVersion, Version
 
 from tfrepro.environments import settings
 from tfrepro.errors import CouldNotTest
+from tfrepro.scratch import scratch
 from tfrepro.secrets import masked
 
 _TIMEOUT_SECONDS = 30
@@ -66,6 +67,22 @@ def wheel_tags(project: str) -> dict[Version, set[Tag]]:
     return found
 
 
+def source_archive(project: str, version: str) -> bytes:
+    """Checked against its digest. Empty if there is none, or an extra index has the project."""
+    url = settings.index_url() or settings.public_index()
+    for package in () if private_releases(project) else _packages(url, project):
+        file = _usable(package)
+        if file and not file.tags and file.version == Version(version):
+            with _client(url) as client, scratch() as folder:
+                try:
+                    client.download_package(package, folder / "source", timeout=_TIMEOUT_SECONDS)
+                except (requests.RequestException, ValueError) as error:
+                    why = type(error).__name__
+                    raise CouldNotTest(f"could not download {package.filename} ({why})") from None
+                return (folder / "source").read_bytes()
+    return b""
+
+
 def _on_default_index(project: str) -> list[File]:
     return _files_on(settings.index_url() or settings.public_index(), project)
 
@@ -94,10 +111,15 @@ def _page(url: str, project: str) -> pypi_simple.ProjectPage:
     if not url.startswith("http"):
         listing = Path(unquote(urlsplit(url).path), project, "index.html")
         return pypi_simple.ProjectPage.from_html(project, listing.read_bytes())
-    with pypi_simple.PyPISimple(url) as client:
-        if bundle := settings.certificates():
-            client.s.verify = bundle
+    with _client(url) as client:
         return client.get_project_page(project, timeout=_TIMEOUT_SECONDS)
+
+
+def _client(url: str) -> pypi_simple.PyPISimple:
+    client = pypi_simple.PyPISimple(url)
+    if bundle := settings.certificates():
+        client.s.verify = bundle
+    return client
 
 
 def releases(project: str) -> list[Version]:

@@ -1,8 +1,9 @@
 """The one way from requirements to a lock: uv resolves each attempt in turn, until one works."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -11,15 +12,21 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfrepro.environments import interpreters, settings
-from tfrepro.environments.installers import PIP_ONLY_PYTHONS, Uninstallable, uv_pip
+from tfrepro.environments.installers import (
+    PIP_ONLY_PYTHONS,
+    Uninstallable,
+    repacked_sources,
+    uv_pip,
+)
 from tfrepro.errors import CouldNotTest
-from tfrepro.locking import index, old_metadata, wheels
+from tfrepro.locking import index, old_archives, old_metadata, wheels
 from tfrepro.scratch import scratch
 from tfrepro.stacks.lock import Lock, Pin
 from tfrepro.stacks.releases import minor_name
 
 STAND_IN_PYTHON = "3.6.15"
 """Resolves for the Pythons that uv refuses."""
+_TOO_NEW = re.compile(r"`([\w.-]+)` was filtered by `exclude-newer`")
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,8 @@ class Attempt:
     for_user: bool = False
     """For users' packages: old metadata is read, and what is not pinned gets a wheel if it can."""
     wheels_only: frozenset[str] = frozenset()
+    later: Mapping[str, date] = field(default_factory=dict)
+    """The days of those packages of which the index no longer has a release from `as_of`."""
 
 
 def resolve(
@@ -66,7 +75,7 @@ def without_namesakes(lock: Lock, base: Lock) -> Lock:
 def _with_wheels(python: str, attempt: Attempt, accept: Callable[[Lock], Lock]) -> Lock:
     """uv takes the newest release even if that has only source, which may take an hour to fail."""
     python_minor, day = minor_name(python), attempt.as_of
-    decided = _pinned(attempt)
+    decided, preferred = _pinned(attempt), {Pin.parse(line)[:2] for line in attempt.preferences}
 
     def restricted(names: Iterable[str]) -> Attempt:
         return replace(attempt, wheels_only=attempt.wheels_only.union(names))
@@ -79,12 +88,16 @@ def _with_wheels(python: str, attempt: Attempt, accept: Callable[[Lock], Lock]) 
     attempt = restricted(
         name
         for name, each in named.items()
-        if undecided(name) and wheels.has_fitting_wheel(each, python_minor, day)
+        if undecided(name) and name not in dict(preferred)
+        if wheels.has_fitting_wheel(each, python_minor, day)
     )
     while True:
         try:
             lock = _from_its_indexes(python, attempt)
-            index.read_ahead(chosen := list(filter(undecided, lock.pins)))
+            chosen = [
+                n for n, pin in lock.pins.items() if undecided(n) and pin[:2] not in preferred
+            ]
+            index.read_ahead(chosen)
             for name in chosen:
                 pin = Requirement(f"{name}=={lock.pins[name].version}")
                 if not wheels.has_wheel(pin, python_minor, day) and wheels.has_fitting_wheel(
@@ -129,16 +142,31 @@ def _from_its_indexes(python: str, attempt: Attempt) -> Lock:
 
 
 def _compile(python: str, attempt: Attempt, extra_indexes: bool) -> Lock:
-    """Once more for each release that uv has passed over for its metadata."""
+    """A user's packages are tried again for as long as uv names something that can be mended."""
+    if not attempt.for_user:
+        return _compile_once(python, attempt, extra_indexes)[0]
     while True:
         try:
             lock, log = _compile_once(python, attempt, extra_indexes)
         except Uninstallable as error:
-            if not (attempt.for_user and old_metadata.learn(error.log, _resolver(python))):
+            if later := _republished(error.log, minor_name(python), attempt):
+                attempt = replace(attempt, later={**attempt.later, **later})
+            elif not (
+                old_metadata.learn(error.log, _resolver(python)) or old_archives.repack(error.log)
+            ):
                 raise
         else:
-            if not (attempt.for_user and old_metadata.learn(log, _resolver(python))):
+            if not old_metadata.learn(log, _resolver(python)):
                 return lock
+
+
+def _republished(log: str, python: str, attempt: Attempt) -> dict[str, date]:
+    days = {
+        name: wheels.first_day(Requirement(name), python)
+        for name in set(_TOO_NEW.findall(log)) - attempt.later.keys()
+        if not wheels.installable(Requirement(name), python, attempt.as_of)
+    }
+    return {name: day for name, day in days.items() if day}
 
 
 def _resolver(python: str) -> str:
@@ -150,6 +178,9 @@ def _compile_once(python: str, attempt: Attempt, extra_indexes: bool) -> tuple[L
     resolver = _resolver(python)
     options: list[str | Path] = ["--generate-hashes", "--no-header", "--no-annotate"]
     options += [f"--only-binary={name}" for name in sorted(attempt.wheels_only)]
+    options += [f"--exclude-newer-package={n}={_end_of(day)}" for n, day in attempt.later.items()]
+    if attempt.for_user and any(repacked_sources().iterdir()):
+        options += ["--find-links", repacked_sources()]
     if as_of:
         options += ["--exclude-newer", _end_of(as_of)]
         # Old source archives need newer build tools than their date allows. Later ones than

@@ -141,11 +141,16 @@ class _Move:
     def _lock(self) -> Lock:
         while True:
             packages = list(self.packages.values())
-            kept = [f"{name}=={version}" for name, version in self.kept.items()]
+            python = self.base.lock.python_minor
+            kept = [
+                f"{name}=={version}"
+                for name, version in self.kept.items()
+                if Version(version) in wheels.releases(name, python)
+            ]
             try:
                 for each in packages:
                     if not each.is_met_by(self.base.lock):
-                        require_files(each, self.base.lock.python_minor)
+                        require_files(each, python)
                 return Together(self.base, packages, self.limits, kept, may_conflict=False).lock()
             except InTheWay as obstacle:
                 wanted = obstacle.wanted
