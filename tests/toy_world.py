@@ -46,11 +46,12 @@ def count():
 """
 
 
-def wheel(name, version, needs=(), code=""):
+def wheel(name, version, needs=(), code="", pythons=None):
     info = f"{name}-{version}.dist-info"
     files = {
         f"{name}/__init__.py": _LIBRARY.format(version=version) + code,
         f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        + (f"Requires-Python: {pythons}\n" if pythons else "")
         + "".join(f"Requires-Dist: {line}\n" for line in needs),
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
@@ -79,16 +80,19 @@ class Index(http.server.ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/simple/"
         self.wheels = {}
         self.days = {}
+        self.pythons = {}
         self.downloads = []
         self.stalled = set()
         self.asked_for_stalled = threading.Event()
         self.release = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
-    def publish(self, name, version, tag="py3-none-any", needs=(), code="", day="2024-01-01"):
+    def publish(
+        self, name, version, tag="py3-none-any", needs=(), code="", day="2024-01-01", pythons=None
+    ):
         file = f"{name}-{version}-{tag}.whl"
-        data = self.wheels[file] = wheel(name, version, needs, code)
-        self.days[file] = day
+        data = self.wheels[file] = wheel(name, version, needs, code, pythons)
+        self.days[file], self.pythons[file] = day, pythons
         return Pin(name, version, f"--hash=sha256:{hashlib.sha256(data).hexdigest()}")
 
     def stop(self):
@@ -121,6 +125,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 "url": f"/files/{file}",
                 "hashes": {"sha256": hashlib.sha256(data).hexdigest()},
                 "size": len(data),
+                "requires-python": index.pythons.get(file),
                 **({"upload-time": f"{day}T00:00:00Z"} if index.has_dates else {}),
             }
             for file, data in index.wheels.items()

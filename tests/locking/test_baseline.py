@@ -92,6 +92,13 @@ def test_an_unpinned_package_gets_the_newest_wheel_of_the_pins_day(world, run, p
     run("pinned==1.0\ndirect", "--with", "direct==1.0", has=has | {"direct": "1.0"})
 
 
+def test_a_range_of_pythons_that_cannot_be_read_is_ignored(world, run):
+    world.index.publish("zmq", "17.0")
+    world.index.publish("zmq", "18.0", day="2025-01-01", pythons=">=2.7,!=3.0*")
+    run("zmq==18.0", has={"zmq": "18.0"})
+    run("zmq", has={"zmq": "17.0"})  # the copy has no date, and must not reach an earlier day
+
+
 def test_source_in_an_old_format_is_installed(world, run, publish_source):
     publish_source("packed", "1.4", packing="bz2")
     world.index.publish("wrapper", "1.0", needs=["packed>=1.4"])

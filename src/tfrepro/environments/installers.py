@@ -16,7 +16,7 @@ from tfrepro.errors import CouldNotTest
 from tfrepro.scratch import scratch
 from tfrepro.secrets import has_secret_path, masked
 from tfrepro.stacks.releases import minor
-from tfrepro.storage import cache, tool_cache
+from tfrepro.storage import cache, fingerprint, tool_cache
 
 PIP_ONLY_PYTHONS = ("2.7", "3.5")
 
@@ -84,6 +84,9 @@ def uv_pip(
     limit = next(version for last, version in _SETUPTOOLS_BEFORE if python <= last)
     failed, with_old_tools = set[tuple[str, bool]](), False
     undeclared: dict[str, list[str]] = {}
+    if any(cache("copies").iterdir()):
+        copies = (copies_of(name, version) for name, version in versions.items())
+        arguments += tuple(f"--find-links={each}" for each in copies if each.is_dir())
     with scratch() as folder:
         (tools := folder / "tools").write_text(f"setuptools<{limit}\ncython<3")
         while True:
@@ -108,9 +111,9 @@ def uv_pip(
                     raise
 
 
-def repacked_sources() -> Path:
-    """The index's source archives that uv takes only in another format."""
-    return cache("sources", settings.indexes_fingerprint())
+def copies_of(name: str, version: str) -> Path:
+    """The folder for a release whose files uv does not take from the index. Few have one."""
+    return cache("copies") / fingerprint(settings.indexes_fingerprint(), name, version)
 
 
 def uv_install(versions: Mapping[str, str], *arguments: str | Path, stdin: str = "") -> None:
@@ -118,8 +121,6 @@ def uv_install(versions: Mapping[str, str], *arguments: str | Path, stdin: str =
 
     uv takes a version from the first index that has it, even if only for another Python.
     """
-    if any(repacked_sources().iterdir()):
-        arguments = (*arguments, "--find-links", repacked_sources())
     try:
         uv_pip(versions, *arguments, stdin=stdin)
     except CouldNotTest as error:

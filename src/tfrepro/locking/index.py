@@ -67,20 +67,16 @@ def wheel_tags(project: str) -> dict[Version, set[Tag]]:
     return found
 
 
-def source_archive(project: str, version: str) -> bytes:
-    """Checked against its digest. Empty if there is none, or an extra index has the project."""
+def download(project: str, name: str) -> bytes:
+    """A file of the default index, checked against its digest."""
     url = settings.index_url() or settings.public_index()
-    for package in () if private_releases(project) else _packages(url, project):
-        file = _usable(package)
-        if file and not file.tags and file.version == Version(version):
-            with _client(url) as client, scratch() as folder:
-                try:
-                    client.download_package(package, folder / "source", timeout=_TIMEOUT_SECONDS)
-                except (requests.RequestException, ValueError) as error:
-                    why = type(error).__name__
-                    raise CouldNotTest(f"could not download {package.filename} ({why})") from None
-                return (folder / "source").read_bytes()
-    return b""
+    package = next(each for each in _packages(url, project) if each.filename == name)
+    with _client(url) as client, scratch() as folder:
+        try:
+            client.download_package(package, folder / "file", timeout=_TIMEOUT_SECONDS)
+        except (requests.RequestException, ValueError) as error:
+            raise CouldNotTest(f"could not download {name} ({type(error).__name__})") from None
+        return (folder / "file").read_bytes()
 
 
 def _on_default_index(project: str) -> list[File]:

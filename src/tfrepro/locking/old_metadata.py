@@ -10,7 +10,11 @@ from tfrepro.environments import interpreters
 from tfrepro.environments.installers import Uninstallable, uv_install
 from tfrepro.scratch import scratch
 
-_PASSED_OVER = re.compile(r"(?m)^WARN `([\w.-]+)==([^`\s]+)` has invalid metadata")
+_PASSED_OVER = re.compile(
+    r"(?m)^(?:WARN `|hint: The structure of `)([\w.-]+)(?:==|` \(v)([\w.!+]+)"
+    r"(?:` has invalid metadata|\) was invalid)"
+)
+"""The second form is uv's for a wheel in a folder."""
 _NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(\[[^\]]*\])?")
 _CLAUSE = re.compile(r"([<>=!~]=|[<>])\s*v?(\d+(?:\.\d+)*)")
 
@@ -57,7 +61,7 @@ def _table(name: str, version: str, python: str) -> str:
         try:
             # Without dependencies uv has no need to parse them.
             pin = ("--no-deps", "--only-binary=:all:", f"{name}=={version}")
-            uv_install({"python": python}, "install", *where, *pin)
+            uv_install({"python": python, name: version}, "install", *where, *pin)
         except Uninstallable:
             return ""
         metadata = next(iter(distributions(path=[str(folder)]))).metadata

@@ -12,14 +12,9 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from tfrepro.environments import interpreters, settings
-from tfrepro.environments.installers import (
-    PIP_ONLY_PYTHONS,
-    Uninstallable,
-    repacked_sources,
-    uv_pip,
-)
+from tfrepro.environments.installers import PIP_ONLY_PYTHONS, Uninstallable, uv_pip
 from tfrepro.errors import CouldNotTest
-from tfrepro.locking import index, old_archives, old_metadata, wheels
+from tfrepro.locking import index, old_files, old_metadata, wheels
 from tfrepro.scratch import scratch
 from tfrepro.stacks.lock import Lock, Pin
 from tfrepro.stacks.releases import minor_name
@@ -43,6 +38,8 @@ class Attempt:
     wheels_only: frozenset[str] = frozenset()
     later: Mapping[str, date] = field(default_factory=dict)
     """The days of those packages of which the index no longer has a release from `as_of`."""
+    copied: Mapping[str, str] = field(default_factory=dict)
+    """The releases that uv gets from `old_files`."""
 
 
 def resolve(
@@ -149,12 +146,14 @@ def _compile(python: str, attempt: Attempt, extra_indexes: bool) -> Lock:
         try:
             lock, log = _compile_once(python, attempt, extra_indexes)
         except Uninstallable as error:
-            if later := _republished(error.log, minor_name(python), attempt):
-                attempt = replace(attempt, later={**attempt.later, **later})
-            elif not (
-                old_metadata.learn(error.log, _resolver(python)) or old_archives.repack(error.log)
-            ):
+            later = _republished(error.log, minor_name(python), attempt)
+            copied = old_files.copy_refused(error.log, minor_name(python))
+            mended = replace(
+                attempt, later={**attempt.later, **later}, copied={**copied, **attempt.copied}
+            )
+            if not old_metadata.learn(error.log, _resolver(python)) and mended == attempt:
                 raise
+            attempt = mended
         else:
             if not old_metadata.learn(log, _resolver(python)):
                 return lock
@@ -179,8 +178,6 @@ def _compile_once(python: str, attempt: Attempt, extra_indexes: bool) -> tuple[L
     options: list[str | Path] = ["--generate-hashes", "--no-header", "--no-annotate"]
     options += [f"--only-binary={name}" for name in sorted(attempt.wheels_only)]
     options += [f"--exclude-newer-package={n}={_end_of(day)}" for n, day in attempt.later.items()]
-    if attempt.for_user and any(repacked_sources().iterdir()):
-        options += ["--find-links", repacked_sources()]
     if as_of:
         options += ["--exclude-newer", _end_of(as_of)]
         # Old source archives need newer build tools than their date allows. Later ones than
@@ -203,7 +200,7 @@ def _compile_once(python: str, attempt: Attempt, extra_indexes: bool) -> tuple[L
                 options += [f"--{option}", folder / option]
         interpreter = interpreters.shared(resolver)
         log = uv_pip(
-            _pinned(attempt) | {"python": resolver},
+            {**_pinned(attempt), **attempt.copied, "python": resolver},
             "compile",
             "-",
             "--python",

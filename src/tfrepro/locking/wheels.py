@@ -87,8 +87,14 @@ def _tags(python: str) -> set[tuple[str, str]]:
 
 
 @cache
-def _allows(requires_python: str, python: str) -> bool:
+def python_range(requires_python: str) -> SpecifierSet | None:
     try:
-        return last_patch(python) in SpecifierSet(requires_python)
+        return SpecifierSet(requires_python)
     except InvalidSpecifier:
-        return True  # pip ignores it too
+        return None
+
+
+@cache
+def _allows(requires_python: str, python: str) -> bool:
+    allowed = python_range(requires_python)
+    return allowed is None or last_patch(python) in allowed  # pip ignores what it cannot read
