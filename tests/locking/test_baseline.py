@@ -132,6 +132,20 @@ def test_source_that_imports_numpy_unasked_is_built_with_the_pinned_one(world, r
     run("numpy==1.0\nsolver==1.0", has={"numpy": "1.0", "solver": "1.0"})
 
 
+def test_on_an_old_python_source_is_compiled_with_no_newer_numpy(world, publish_source):
+    world.index.publish("numpy", "1.0")
+    world.index.publish("numpy", "2.0")
+    publish_source("solver", "1.0", "import numpy; assert numpy.__version__ == '1.0'", ["numpy"])
+    # 2.1.0 is locked for Python 3.11 only, so the lock of an older one is installed directly.
+    code = (
+        "from tfrepro.environments import store; from tfrepro.stacks.lock import Lock, Pin\n"
+        "pins = [Pin('tensorflow', '2.1.0'), Pin('numpy', '1.0'), Pin('solver', '1.0')]\n"
+        "store.use(Lock('3.6.15', {pin.name: pin for pin in pins}, megabytes=1)).__enter__()"
+    )
+    (world.root / "install.py").write_text(code)
+    world.run(module="install")
+
+
 def test_the_line_that_brings_a_broken_dependency_is_named(world, run, publish_source):
     publish_source("native", "1.0", BROKEN)
     world.index.publish("fine", "1.0")

@@ -57,3 +57,11 @@ def test_build_says_which_package_does_not_import(world):
     assert written(world, "steady", "--build")["problems"] == []
     (problem,) = written(world, "steady\nfragile==1.0", "--build", status=1)["problems"]
     assert problem.startswith("fragile does not import: ModuleNotFoundError")
+
+
+def test_what_a_package_imports_without_asking_for_it_is_added(world):
+    world.index.publish("setuptools", "80.0")
+    missing = "raise ModuleNotFoundError(\"No module named 'distutils'\")"
+    world.index.publish("forgetful", "1.0", code=f"try: import setuptools\nexcept: {missing}")
+    found = written(world, "forgetful==1.0", "--to", "2.3")
+    assert found["requirements"].split()[-2:] == ["forgetful==1.0", "setuptools==80.0"]

@@ -87,10 +87,13 @@ def uv_pip(
     if any(cache("copies").iterdir()):
         copies = (copies_of(name, version) for name, version in versions.items())
         arguments += tuple(f"--find-links={each}" for each in copies if each.is_dir())
+    # Until numpy 1.25, which needs Python 3.9, what was compiled with it ran on no older numpy.
+    always = [f"numpy<={versions['numpy']}"] if "numpy" in versions and python < (3, 9) else []
     with scratch() as folder:
-        (tools := folder / "tools").write_text(f"setuptools<{limit}\ncython<3")
         while True:
-            options: list[str | Path] = ["--build-constraints", tools] if with_old_tools else []
+            limits = [*always, *([f"setuptools<{limit}", "cython<3"] if with_old_tools else [])]
+            (folder / "tools").write_text("\n".join(limits))
+            options: list[str | Path] = ["--build-constraints", folder / "tools"] if limits else []
             lines = [f'"{name}" = {json.dumps(needs)}\n' for name, needs in undeclared.items()]
             tables = "".join([config, *(["[extra-build-dependencies]\n"] if lines else []), *lines])
             try:

@@ -162,11 +162,18 @@ class _Move:
 
     def _step(self, lock: Lock, failures: Mapping[str, str]) -> None:
         """The smallest change that has not been tried."""
-        if "tf-keras" not in (*self.packages, *self.left_out) and any(
-            "tf_keras" in why for why in failures.values()
-        ):
-            release = minor_name(lock.tensorflow.version)
-            self.packages["tf-keras"] = Wanted("tf-keras", range=f"=={release}.*")
+        providers = {
+            "tf_keras": Wanted("tf-keras", range=f"=={minor_name(lock.tensorflow.version)}.*"),
+            "distutils": Wanted("setuptools"),
+            "pkg_resources": Wanted("setuptools", range="<81"),
+        }
+        if forgotten := {
+            package.name: package
+            for module, package in providers.items()
+            if package.name not in (*self.packages, *self.left_out)
+            if any(f"No module named '{module}'" in why for why in failures.values())
+        }:
+            self.packages |= forgotten
         elif self.kept.keys() & failures:
             self.kept = {name: v for name, v in self.kept.items() if name not in failures}
         elif self.kept and not self.before_moving_all:
