@@ -97,6 +97,10 @@ def _input(subject: Subject, settings: Settings) -> str:
         text = re.sub(r"[\d,]+>", f"{ranks[rank]}>", text)
     if settings.get("data_format") == "'channels_first'":
         text = re.sub(r" (\d),(\d,[\d,]+),(\d)>", r" \1,\3,\2>", text)
+        if subject.is_("{Average,Max}Pooling2D"):
+            # After a channels_last pooling of the same sizes, TensorFlow 2.15 pools this format
+            # wrongly on a CPU. With other sizes a case does not depend on those before it.
+            text = text.replace(" 2,", " 3,")
     return text
 
 
