@@ -12,7 +12,10 @@ nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.reuse_venv = "yes"
 
 ROOT = Path(__file__).resolve().parent
-DATA = ("matrix/stacks.toml", "matrix/locks/*.txt", "matrix/results/*.json", "matrix/census/*")
+DATA = (
+    *("matrix/stacks.toml", "matrix/locks/*.txt", "matrix/results/*.json"),
+    *("matrix/census/*", "matrix/companions/*.json"),
+)
 
 
 def install(session: nox.Session, extras: str = "") -> None:
@@ -63,6 +66,12 @@ def lock(session: nox.Session) -> None:
 def census(session: nox.Session) -> None:
     """Take the census of the API on the stacks that it lacks, or --all."""
     tfrepro(session, "census")
+
+
+@nox.session
+def companions(session: nox.Session) -> None:
+    """Measure the cells that the table of companion packages lacks, or --fresh."""
+    tfrepro(session, "companions")
 
 
 @nox.session

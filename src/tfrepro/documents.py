@@ -1,4 +1,4 @@
-"""Reading a TOML file into a typed structure, with errors that name the file and the field."""
+"""Reading a TOML or JSON file into a typed structure, with errors that name the file and the field."""
 
 import tomllib
 from pathlib import Path
@@ -20,3 +20,11 @@ def read_toml(path: Path, shape: type[T]) -> T:
         raise BadInput(f"{path}: {error}".replace("`$.", "`")) from None
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
+
+
+def read_json(path: Path, shape: type[T]) -> T:
+    """For a file that tfrepro wrote."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise BadInput(f"{path} is damaged ({error}): restore it from version control") from None

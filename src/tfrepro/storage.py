@@ -4,6 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
+import msgspec
 import platformdirs
 
 
@@ -43,3 +44,9 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_json(path: Path, document: object) -> None:
+    """Sorted, and with a line for each value, so that a change makes a small diff."""
+    data = msgspec.json.encode(document, order="deterministic")
+    write_atomically(path, msgspec.json.format(data, indent=1) + b"\n")

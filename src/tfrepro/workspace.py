@@ -10,6 +10,7 @@ import msgspec
 from tfrepro.catalogue.behaviour import behaviour
 from tfrepro.catalogue.issue import Issue, read_issue
 from tfrepro.census.store import Census
+from tfrepro.companions.table import Table
 from tfrepro.errors import BadInput, suggestion
 from tfrepro.record.cell import Cell, judge_again
 from tfrepro.record.profile import Profile
@@ -89,6 +90,10 @@ class Workspace:
     @cached_property
     def census(self) -> Census:
         return Census(self.root / "matrix" / "census")
+
+    @cached_property
+    def companions(self) -> Table:
+        return Table(self.root / "matrix" / "companions", self.stacks)
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from tfrepro.analysis.files import absolute
 from tfrepro.analysis.traces import Trace
 from tfrepro.cli.job import add_job_options, compare_command, job_from, progress
 from tfrepro.cli.output import add_format, print_for_programs
@@ -16,6 +17,7 @@ from tfrepro.gate.report import Item
 from tfrepro.rules import legacy_keras
 from tfrepro.rules.judge import Move
 from tfrepro.rules.side import Side
+from tfrepro.stacks.reading import Reading
 from tfrepro.stacks.spec import read, with_legacy_keras
 from tfrepro.workspace import Workspace
 
@@ -52,6 +54,7 @@ def run(options: argparse.Namespace) -> Exit:
     assessment = Assessment(move, paths, measure=options.measure, may_be_empty=may_be_empty)
     if options.diff:
         return _diff(assessment)
+    installed, on_target = _packages_of(before), after.pins
     applied = comparison = None
 
     def fix(trace: Trace | None = None) -> None:
@@ -66,17 +69,30 @@ def run(options: argparse.Namespace) -> Exit:
         comparison = compare(job, before, after, workspace, progress, fix if options.fix else None)
         if not options.fix:
             assessment.add_trace(comparison.trace)
+        installed = installed or comparison.before.packages_folder
+        on_target = comparison.after.pins or on_target
         if comparison.has_trained:
             ends = ["--from", options.before, "--to", options.after]
             ends += ["--before", "HEAD"] if applied else []
             comparison = replace(comparison, compare_with=compare_command(options, *ends))
     elif options.fix:
         fix()
+    if installed:
+        assessment.add_dependencies(installed, on_target)
     report = assessment.report()
     report.command, report.applied = comparison, applied
     output = import_module(f"tfrepro.gate.formats.{options.format}").render(report)
     (print if options.format == "text" else print_for_programs)(output)
     return report.status
+
+
+def _packages_of(reading: Reading) -> Path | None:
+    """The site-packages of a STACK that is an installed environment."""
+    if not (folders := [Path(line.path) for line in reading.lines if not line.number]):
+        return None
+    from tfrepro.stacks.files.installed import site_packages  # only a file pays for the parsers
+
+    return next((absolute(found) for each in folders for found in site_packages(each)), None)
 
 
 def _fix(assessment: Assessment) -> list[Item]:

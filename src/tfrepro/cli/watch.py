@@ -2,6 +2,7 @@
 
 import argparse
 
+from tfrepro.companions.updating import update
 from tfrepro.errors import Exit, overall
 from tfrepro.watch import moving
 from tfrepro.watch.adding import add_releases
@@ -10,7 +11,8 @@ from tfrepro.workspace import Workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--only", choices=["releases", "unpinned", "nightly"], help="default: all")
+    parts = ["releases", "companions", "unpinned", "nightly"]
+    parser.add_argument("--only", choices=parts, help="default: all")
     parser.add_argument("--drop", action="store_true", help="delete each environment after use")
 
 
@@ -20,6 +22,9 @@ def run(options: argparse.Namespace) -> Exit:
     if options.only in (None, "releases"):
         statuses |= add_releases(root, options.drop)
     workspace = Workspace(root)
+    table = workspace.companions
+    if options.only in (None, "companions") and table.packages and workspace.writable:
+        statuses.add(update(workspace, table.packages, table.columns))
     newest = newest_release(workspace)
     if options.only in (None, "unpinned"):
         title = f"TensorFlow {newest.request.tensorflow} with today's dependencies"

@@ -9,12 +9,15 @@ from tfrepro.analysis.files import find_files
 from tfrepro.analysis.traces import Trace
 from tfrepro.catalogue.issue import Issue
 from tfrepro.catalogue.trigger import Trigger
+from tfrepro.companions.table import SLUG_PREFIX
 from tfrepro.errors import BadInput
+from tfrepro.gate import packages
 from tfrepro.gate.code import BLOCKING, IMPORTS_TF_KERAS, SECTIONS, Code, Entry
+from tfrepro.gate.dependencies import Dependencies, package_of, reach
 from tfrepro.gate.doubts import settle
 from tfrepro.gate.report import Item, Report
 from tfrepro.gate.settings import Settings, check_slug, read_settings
-from tfrepro.rules.hits import Scan
+from tfrepro.rules.hits import Hit, Scan
 from tfrepro.rules.judge import Move
 from tfrepro.rules.rewrites.api import table
 from tfrepro.rules.scan import Search, scan, shown
@@ -39,6 +42,7 @@ class Assessment:
         self.trace: Trace | None = None
         self.refused: dict[Path, str] = {}
         """The files whose edits could not be made, and why."""
+        self._dependencies, self._their_scan = Dependencies(), Scan()
         if not self._has_code:
             return
         if measure:
@@ -59,6 +63,22 @@ class Assessment:
         self.trace = replace(trace, files=kept)
         self.read_again(set(kept), {})
 
+    def add_dependencies(self, folder: Path, on_target: Mapping[str, str]) -> None:
+        """Reads the packages in a site-packages folder that the code reaches.
+
+        Not those that the table has measured, nor one of which the target has another version.
+        """
+        if not self._has_code:
+            return
+        measured = {package.module for package in self._move.workspace.companions.packages}
+
+        def is_wanted(module: str, name: str, version: str) -> bool:
+            return module not in measured and on_target.get(name, version) == version
+
+        found = self._dependencies = reach(folder, self.scanned.libraries, is_wanted)
+        search = replace(self._search, trace=Trace(dependencies=found.names), traits=())
+        self._their_scan = scan(sorted(found.names), replace(search, makes_edits=False))
+
     def read_again(self, files: set[Path], contents: Mapping[Path, bytes]) -> None:
         """`contents` stand in for what some files hold."""
         trace = self.trace or Trace()
@@ -69,9 +89,10 @@ class Assessment:
 
     def report(self) -> Report:
         move, workspace, scanned = self._move, self._move.workspace, self.scanned
-        code = Code(move, scanned)
+        theirs = self._dependencies.names | (self.trace.dependencies if self.trace else {})
+        code = Code(move, scanned, theirs)
         report = Report(move, lacks_tf_keras=code.lacks_tf_keras)
-        hits = [hit for hit in scanned.hits if not hit.slug.startswith((IMPORTS_TF_KERAS, _CLUE))]
+        hits = _of_rules(scanned)
         if self._has_code:
             self._count(report)
         if self._measure:
@@ -84,12 +105,27 @@ class Assessment:
 
         unsought = [issue for issue in workspace.issues if issue not in self._sought]
         unplaced = _unplaced(move, unsought, scanned if self._has_code else None, self._settings)
-        for section, item, reason in [*unplaced, *code.entries(hits, self._settings)]:
-            if reason and section in (*BLOCKING, "guarded", "unseen"):
+        used = packages.Packages(move, scanned if self._has_code else None, code)
+        report.packages, report.unmeasured = used.advice, used.unmeasured
+        report.dependencies = sorted(set(map(package_of, self._dependencies.names.values())))
+        placed = [*code.entries(hits, self._settings), *used.entries(self._settings)]
+        placed += self._in_dependencies(code, {(i.issue.slug, i.place) for _, i, _ in placed})
+        for section, item, reason in [*unplaced, *placed]:
+            if item.file in theirs:
+                item = replace(item, dependency=package_of(theirs[item.file]))
+            if reason and section in (*BLOCKING, "guarded", "unseen", "uncalled"):
                 section, item = "accepted", replace(item, note=reason)
             report.items.setdefault(section, []).append(item)
         settle(report, self._paths, scanned.traits, self.refused)
         return report
+
+    def _in_dependencies(self, code: Code, traced: Collection[object]) -> Iterator[Entry]:
+        """Only what runs on import is sure to be met. A traced call has been reported already."""
+        hits = _of_rules(self._their_scan)
+        sure = {hit.place for hit in hits if self._dependencies.runs_on_import(hit)}
+        for section, item, reason in code.entries(hits, self._settings):
+            if section in BLOCKING and (item.issue.slug, item.place) not in traced:
+                yield section if item.place in sure else "uncalled", item, reason
 
     def _count(self, report: Report) -> None:
         sieve = self._search.sieve
@@ -100,6 +136,12 @@ class Assessment:
         if sieve.sources[0].columns and sieve.targets[0].columns:
             each = (file.coverage for file in self.scanned.files.values())
             report.coverage = Coverage(*map(sum, zip(*each, strict=True)))
+
+
+def _of_rules(scanned: Scan) -> list[Hit]:
+    """Those of issues and of the census."""
+    others = (IMPORTS_TF_KERAS, _CLUE, SLUG_PREFIX, packages.PART)
+    return [hit for hit in scanned.hits if not hit.slug.startswith(others)]
 
 
 def _can_be_sought(move: Move, issue: Issue) -> bool:
@@ -160,6 +202,7 @@ def _search(move: Move, issues: Sequence[Issue]) -> Search:
     triggers = {issue.slug: tuple(issue.triggers) for issue in issues}
     rewrites = {issue.slug: issue.rewrites for issue in issues}
     triggers[IMPORTS_TF_KERAS] = (Trigger(use="tf_keras"),)
+    triggers |= packages.triggers(move.workspace.companions.packages)
     for issue in (each for each in move.workspace.issues if each.clues and _matters(move, each)):
         triggers[_CLUE + issue.slug] = tuple(issue.clues)
         rewrites |= {_CLUE + issue.slug: issue.rewrites} if issue.rewrites else {}

@@ -1,7 +1,7 @@
 """What a move does at each place where the code meets an issue, or breaks by the census."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -35,8 +35,8 @@ Entry = tuple[Section, Item, str]
 
 
 class Code:
-    def __init__(self, move: Move, scanned: Scan) -> None:
-        self._move, self._scanned = move, scanned
+    def __init__(self, move: Move, scanned: Scan, dependencies: Container[Path] = ()) -> None:
+        self._move, self._scanned, self._dependencies = move, scanned, dependencies
         self._effect = cache(self._work_out)
 
     def entries(self, hits: Sequence[Hit], settings: Settings) -> Iterator[Entry]:
@@ -111,8 +111,24 @@ class Code:
         return section, effect
 
     def _route(self, side: Side, root: str, file: Path) -> str:
-        rerouted = root == "tensorflow.keras" and side.installed.has("tf_keras")
-        return "tf_keras" if rerouted and file in self._with_the_variable else root
+        return "tf_keras" if root == "tensorflow.keras" and self._reroutes(side, file) else root
+
+    def gets_tf_keras(self, side: Side, files: Sequence[Path]) -> bool:
+        """Whether `tf.keras` is tf-keras in all these files, or with none, in any program."""
+        if side.stack.flavour != "keras3":
+            return side.stack.flavour == "tf-keras"
+        return (
+            all(self._reroutes(side, file) for file in files)
+            if files
+            else self._reroutes(side, None)
+        )
+
+    def _reroutes(self, side: Side, file: Path | None) -> bool:
+        """A dependency runs in the project's programs, and gets what they set."""
+        if not side.installed.has("tf_keras"):
+            return False
+        is_own = file and file not in self._dependencies
+        return file in self._with_the_variable if is_own else bool(self._with_the_variable)
 
     @cached_property
     def _with_the_variable(self) -> set[Path]:

@@ -9,6 +9,7 @@ from tfrepro.analysis.source import Place
 from tfrepro.analysis.uses import Span
 from tfrepro.census.breaks import Break, What
 from tfrepro.census.rule import ApiRule
+from tfrepro.companions.advice import Advice
 from tfrepro.errors import Exit, overall
 from tfrepro.rules.hits import Hit
 from tfrepro.rules.judge import Effect, Move
@@ -20,9 +21,18 @@ if TYPE_CHECKING:
     from tfrepro.trials.comparison import Comparison
 
 Section = Literal[
-    "findings", "unknown", "accepted", "guarded", "unseen", "inexpressible", "conditional", "fixed"
+    "findings",
+    "unknown",
+    "accepted",
+    "guarded",
+    "unseen",
+    "uncalled",
+    "inexpressible",
+    "conditional",
+    "fixed",
 ]
-"""`guarded` is what the code allows for, and `unseen` is what source cannot reveal."""
+"""`guarded` is what the code allows for, and `unseen` is what source cannot reveal. `uncalled` is
+in a dependency's code that may never run."""
 
 _KINDS = ("wrong-result", "crash", "hang", "error")
 
@@ -40,6 +50,8 @@ class Item(Effect):
     """The command that would check what source cannot reveal."""
     file: Path | None = None
     edit: Edit | None = None
+    dependency: str = ""
+    """The installed package that the place is in."""
 
     def at(self, hit: Hit) -> "Item":
         own = ("place", "span", "code", "broken", "file", "edit")
@@ -50,6 +62,11 @@ class Item(Effect):
         return isinstance(self.issue, ApiRule)
 
     @property
+    def is_own(self) -> bool:
+        """Whether the user's code is what must change, and not one of its packages."""
+        return not self.dependency and not isinstance(self.issue, Advice)
+
+    @property
     def order(self) -> tuple[object, ...]:
         """Silent ones first."""
         return _KINDS.index(self.kind), not self.was_silent, *self.topic, self.place or ()
@@ -57,7 +74,7 @@ class Item(Effect):
     @property
     def topic(self) -> tuple[str, ...]:
         symptom = self.symptom.name if self.symptom else ""
-        return self.issue.slug, self.issue.title, self.change, symptom, self.note
+        return self.issue.slug, self.issue.title, self.change, symptom, self.note, self.dependency
 
 
 @dataclass
@@ -73,6 +90,11 @@ class Report:
     """How many distinct calls a run of the command has shown."""
     lacks_tf_keras: str = ""
     """A place that needs tf-keras, which the target does not have."""
+    packages: list[Advice] = field(default_factory=list)
+    unmeasured: list[str] = field(default_factory=list)
+    """The project's packages that the companion table lacks."""
+    dependencies: list[str] = field(default_factory=list)
+    """The installed packages whose code was read."""
     command: "Comparison | None" = None
     applied: list[Item] | None = None
     """With `--fix`, the findings whose edits were written, at the places where they were found."""
@@ -93,16 +115,24 @@ class Report:
         return [list(group) for _, group in groupby(self[section], lambda item: item.topic)]
 
     def findings(self, silent: bool) -> tuple[list[list[Item]], dict[What, list[list[Item]]]]:
-        """The catalogue's groups, and the census's by what is wrong."""
+        """In the user's own code: the catalogue's groups, and the census's by what is wrong."""
         known, counted = [], dict[What, list[list[Item]]]()
         for group in self.groups("findings"):
             item = group[0]
-            if (item.kind == "wrong-result") == silent:
+            if item.is_own and (item.kind == "wrong-result") == silent:
                 if item.from_census and item.broken:
                     counted.setdefault(item.broken.what, []).append(group)
                 else:
                     known.append(group)
         return known, {what: sorted(each, key=len, reverse=True) for what, each in counted.items()}
+
+    @property
+    def in_dependencies(self) -> list[list[Item]]:
+        groups = (group for group in self.groups("findings") if group[0].dependency)
+        return sorted(groups, key=lambda group: group[0].dependency)
+
+    def of_package(self, advice: Advice) -> list[Item]:
+        return [item for item in self["findings"] if item.issue == advice]
 
     @property
     def gaps(self) -> list[str]:

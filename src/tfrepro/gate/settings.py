@@ -10,6 +10,7 @@ import msgspec
 
 from tfrepro.analysis.files import Rules, absolute
 from tfrepro.census.slugs import PREFIX
+from tfrepro.companions.table import SLUG_PREFIX
 from tfrepro.documents import read_toml
 from tfrepro.errors import BadInput, suggestion
 
@@ -72,5 +73,5 @@ def read_settings(start: str, slugs: Collection[str]) -> Settings:
 
 
 def check_slug(slug: str, slugs: Collection[str], where: str) -> None:
-    if slug not in slugs and not slug.startswith(PREFIX):
+    if slug not in slugs and not slug.startswith((PREFIX, SLUG_PREFIX)):
         raise BadInput(f"{where}: there is no issue {slug!r} to accept{suggestion(slug, slugs)}")

@@ -8,7 +8,7 @@ import msgspec
 from tfrepro.errors import BadInput
 from tfrepro.record.cell import Cell
 from tfrepro.stacks.stack import Stack, Versions
-from tfrepro.storage import write_atomically
+from tfrepro.storage import write_json
 
 FORMAT = 1
 
@@ -40,9 +40,7 @@ def read_cells(folder: Path, stack_id: str) -> dict[str, Cell]:
 
 
 def write_cells(folder: Path, stack: Stack, cells: Mapping[str, Cell]) -> None:
-    results = _Results(FORMAT, stack.versions, dict(cells))
-    data = msgspec.json.format(msgspec.json.encode(results, order="deterministic"), indent=1)
-    write_atomically(folder / f"{stack.id}.json", data + b"\n")
+    write_json(folder / f"{stack.id}.json", _Results(FORMAT, stack.versions, dict(cells)))
 
 
 def replaces(new: Cell, recorded: Cell | None) -> bool:

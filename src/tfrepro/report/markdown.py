@@ -10,6 +10,7 @@ from tfrepro.catalogue.issue import Issue
 from tfrepro.errors import BadInput
 from tfrepro.prose import markdown_code, markdown_prose, markdown_text, shortened
 from tfrepro.record.profile import Profile
+from tfrepro.report import companions
 from tfrepro.report.digest import KINDS, Digest
 from tfrepro.report.svg import grid_svg
 from tfrepro.rules.changes import TITLES, Change
@@ -31,7 +32,7 @@ _RELEASE_CHANGES: tuple[Change, ...] = ("starts", "changes", "fixed")
 def report_files(workspace: Workspace) -> dict[Path, str]:
     """The text that each generated file should have."""
     digest = Digest(workspace)
-    sections = (_summary, _table, _releases, _swept, _not_run, _details, _link_targets)
+    sections = (_summary, _table, _releases, _swept, _companions, _not_run, _details, _link_targets)
     text = "\n".join(line for section in sections for line in section(digest))
     texts = {workspace.report: f"{text}\n", workspace.root / _GRID: grid_svg(digest)}
     return {path: _signed(path, text) for path, text in texts.items()}
@@ -147,6 +148,10 @@ def _swept(digest: Digest) -> Iterator[str]:
     for title, issues in groups.items():
         if issues:
             yield f"\n**{title} ({len(issues)}):** {_links(issues)}."
+
+
+def _companions(digest: Digest) -> Iterator[str]:
+    return companions.markdown(digest.workspace.companions)
 
 
 def _not_run(digest: Digest) -> Iterator[str]:

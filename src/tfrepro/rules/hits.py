@@ -47,6 +47,8 @@ class FileScan:
     comments: list[tuple[Place, Comment]] = field(default_factory=list)
     loading: Loading | None = None
     coverage: Coverage = field(default_factory=Coverage)
+    libraries: frozenset[str] = frozenset()
+    """The dotted names that it imports from outside the project."""
     digest: str = ""
     """Of the code that was read, where there is an edit for it."""
 
@@ -72,6 +74,10 @@ class Scan:
     @property
     def hits(self) -> list[Hit]:
         return [hit for each in self.files.values() for hit in each.hits]
+
+    @property
+    def libraries(self) -> set[str]:
+        return {name for each in self.files.values() for name in each.libraries}
 
     @property
     def unread(self) -> list[tuple[str, str]]:

@@ -9,6 +9,7 @@ from tfrepro.catalogue.symptom import Symptom
 from tfrepro.census.api import Api
 from tfrepro.census.breaks import Touch, breaks
 from tfrepro.census.rule import ApiRule
+from tfrepro.companions.advice import Advice
 from tfrepro.record.profile import fix_command
 from tfrepro.record.ranges import Range
 from tfrepro.rules.changes import BREAKS, Change, Standing, change
@@ -16,6 +17,8 @@ from tfrepro.rules.first_bad import first_bad, first_bad_numpy
 from tfrepro.rules.side import Evidence, Side
 from tfrepro.workspace import Workspace
 
+Rule = Issue | ApiRule | Advice
+"""What a finding is about: the catalogue, the census or the companion table has it."""
 Routes = tuple[str, str]
 """How the code imports Keras on the source and on the target. Empty where that is not known."""
 FIX_CHANGES_RESULTS = (
@@ -25,7 +28,7 @@ FIX_CHANGES_RESULTS = (
 
 @dataclass(frozen=True)
 class Effect:
-    issue: Issue | ApiRule
+    issue: Rule
     change: Change
     symptom: Symptom | None
     """On the target, or on the source for an issue that is fixed."""

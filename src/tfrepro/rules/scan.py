@@ -52,6 +52,7 @@ class Search:
     """What some files are taken to hold."""
     only_traced: frozenset[Path] = frozenset()
     """The files of which only the traced calls count."""
+    makes_edits: bool = True
 
 
 def scan(files: Sequence[Path], search: Search) -> Scan:
@@ -119,6 +120,7 @@ class _File:
         )
         if self._whole:
             result.coverage = self._search.sieve.coverage(self._uses, self._traced)
+            result.libraries = frozenset(use.names[-1] for use in self._uses.imports())
             traits.update(self._traits(traits))
         if any(hit.edit for hit in result.hits):
             result.digest = source.digest
@@ -180,7 +182,7 @@ class _File:
     @cached_property
     def _rewriter(self) -> "Rewriter | None":
         sieve = self._search.sieve
-        if not (self._whole and sieve.targets):
+        if not (self._whole and sieve.targets and self._search.makes_edits):
             return None
         # Slow to import, and code without a hit needs neither.
         from tfrepro.rules.rewrites.layout import Layout

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tfrepro.environments import store
 from tfrepro.errors import CouldNotTest
 from tfrepro.locking.pinned import request_of, stack_to_try
+from tfrepro.stacks.files.installed import site_packages
 from tfrepro.stacks.reading import Reading
 from tfrepro.stacks.stack import Request, Stack, Versions
 from tfrepro.trials.logs import log_folder
@@ -24,6 +26,17 @@ class Result:
     """Packages of the requirements file that ran in the stack's version instead."""
     stack: Stack | None = None
     """With the extras. None if it could not be locked."""
+
+    @property
+    def pins(self) -> dict[str, str]:
+        return (
+            {name: pin.version for name, pin in self.stack.lock.pins.items()} if self.stack else {}
+        )
+
+    @property
+    def packages_folder(self) -> Path | None:
+        folders = site_packages(store.slot_of(self.stack.lock)) if self.stack else []
+        return folders[0].resolve() if folders else None
 
 
 def run_on(

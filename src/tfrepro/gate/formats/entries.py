@@ -51,5 +51,6 @@ def header(report: Report) -> list[str]:
     lines = [wording.verdict(report)]
     for label, side in (("From", report.before), ("To", report.after)):
         lines += [f"{label}: {side.reading}", *wording.stack_notes(side)]
+    lines += [*map(wording.package, report.packages), *wording.unmeasured(report)]
     lines += report.command.notes if report.command else []
     return list(map(printable, [*lines, *wording.fixing(report), *wording.coverage(report)]))

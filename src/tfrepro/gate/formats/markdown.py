@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tfrepro.census.rule import HEADINGS
+from tfrepro.companions.advice import Advice
 from tfrepro.gate.formats import wording
 from tfrepro.gate.report import Item, Report
 from tfrepro.prose import markdown_code, markdown_prose, markdown_text, printable
@@ -32,6 +33,13 @@ def _lines(report: Report) -> Iterator[str]:
         for what, groups in changes.items():
             yield from ("", f"### {wording.label(groups[0][0]).title()}: {HEADINGS[what]}", "")
             yield from _capped(list(map(_change, groups)))
+    if groups := report.in_dependencies:
+        yield from ("", f"### {wording.DEPENDENCIES}", "")
+        yield from _capped(list(map(_entry, groups)))
+    if report.packages or report.unmeasured:
+        yield from ("", f"### {wording.PACKAGES}", "")
+        yield from (_package(each, report.of_package(each)) for each in report.packages)
+        yield from (f"- {_code(line)}" for line in wording.unmeasured(report))
     for section, heading in wording.LISTS.items():
         if groups := report.groups(section):
             yield from ("", f"### {heading}", "")
@@ -70,6 +78,12 @@ def _change(group: Sequence[Item]) -> str:
     said = markdown_prose(f"{item.issue.title}. {item.issue.fix} First bad: {item.first_bad}.")
     where = ", ".join(map(_code, wording.places(group, 3)))
     return f"- `{item.issue.slug}`: {said} {where}{_edit(item)}"
+
+
+def _package(advice: Advice, found: Sequence[Item]) -> str:
+    said = f"**Error** (`{advice.slug}`) " * bool(found) + markdown_text(wording.package(advice))
+    details = filter(None, [advice.problem, *wording.places(found, 3)])
+    return " ".join([f"- {said}", *map(_code, details)])
 
 
 def _entry(group: Sequence[Item]) -> str:

@@ -8,11 +8,10 @@ from urllib.parse import quote
 
 from tfrepro.analysis.source import read_source
 from tfrepro.analysis.splicing import SavedFile
-from tfrepro.catalogue.issue import Issue
-from tfrepro.census.rule import ApiRule
 from tfrepro.gate.formats.entries import Entry, entries, header
 from tfrepro.gate.formats.json import dumps
 from tfrepro.gate.report import Report
+from tfrepro.rules.judge import Rule
 from tfrepro.secrets import masked
 
 _SCHEMA = (
@@ -27,7 +26,7 @@ _LEVELS = {"failed": "error", "accepted": "note", "unknown": "warning", "uncheck
 def render(report: Report) -> str:
     results = []
     notifications = [_result(Entry("unchecked", "", " ".join(header(report))))]
-    issues: dict[str, Issue | ApiRule] = {}
+    issues: dict[str, Rule] = {}
     # GitHub refuses a result without a location. With no code, the stack's own line is the place.
     pins = (line for side in (report.after, report.before) for line in side.reading.lines)
     path, line = next(((pin.path, pin.number) for pin in pins if pin.number), (_NO_FILE, 1))
@@ -60,7 +59,7 @@ def render(report: Report) -> str:
     return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _rule(issue: Issue | ApiRule) -> dict[str, object]:
+def _rule(issue: Rule) -> dict[str, object]:
     return {
         "id": issue.slug,
         "shortDescription": {"text": issue.title},

@@ -37,6 +37,8 @@ def _lines(report: Report) -> Iterator[str]:
             yield from _finding(group)
         for what, groups in changes.items():
             yield from _changes(HEADINGS[what], groups)
+    yield from _dependencies(report.in_dependencies)
+    yield from _packages(report)
     for section, heading in wording.LISTS.items():
         if groups := report.groups(section):
             yield from ("", heading)
@@ -73,6 +75,29 @@ def _changes(heading: str, groups: Sequence[Sequence[Item]]) -> Iterator[str]:
         yield from _wrapped(f"{where} ({item.issue.slug})", 4)
         yield from _edit(group[0])
     yield from _more(groups)
+
+
+def _dependencies(groups: Sequence[Sequence[Item]]) -> Iterator[str]:
+    yield from ("", wording.DEPENDENCIES) if groups else ()
+    for group in groups[:_CHANGES_SHOWN]:
+        item = group[0]
+        said = f"[{wording.label(item)}] {item.dependency}: {item.issue.title}."
+        yield from _wrapped(f"{said} First bad: {item.first_bad}.", 2, 4)
+        where = ", ".join(wording.places(group, _PLACES_IN_A_LIST))
+        yield from _wrapped(f"{where} ({item.issue.slug})", 4)
+    yield from _more(groups)
+
+
+def _packages(report: Report) -> Iterator[str]:
+    yield from ("", wording.PACKAGES) if report.packages or report.unmeasured else ()
+    for advice in report.packages:
+        found = report.of_package(advice)
+        yield from _wrapped("[error] " * bool(found) + wording.package(advice), 2, 4)
+        yield from _wrapped(advice.problem, 4)
+        if found:
+            where = ", ".join(wording.places(found, _PLACES_IN_A_LIST))
+            yield from _wrapped(f"{where} ({advice.slug})", 4)
+    yield from (line for said in wording.unmeasured(report) for line in _wrapped(said, 2, 4))
 
 
 def _mended(items: Sequence[Item]) -> Iterator[str]:

@@ -1,8 +1,11 @@
 """The sentences that the formats share."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from tfrepro.catalogue.issue import Issue
 from tfrepro.census.rule import ApiRule
+from tfrepro.companions.advice import Advice
 from tfrepro.errors import Exit
 from tfrepro.gate.report import Item, Report, Section
 from tfrepro.prose import counted
@@ -14,28 +17,31 @@ from tfrepro.secrets import masked
 
 _DIFF_LINES = 8
 _LONGEST_LINE = 160
+_UNMEASURED_SHOWN = 20
+_NOUNS = {Issue: "known issue", ApiRule: "API change", Advice: "broken package"}
 
 LISTS: dict[Section, str] = {
     "unknown": "Unknown",
     "guarded": "Allowed for by a version check or a try",
     "unseen": "Not checked: this code could meet it, but source cannot tell",
+    "uncalled": "Not checked: a dependency breaks here, if that code is ever run",
     "inexpressible": "Not checked: cannot be written for the target",
     "conditional": "Only with other versions of a package",
     "accepted": "Accepted",
     "fixed": "Fixed by this move",
 }
-UNCHECKED: tuple[Section, ...] = ("unseen", "inexpressible")
+UNCHECKED: tuple[Section, ...] = ("unseen", "uncalled", "inexpressible")
 UNREAD = "Not checked: could not be read"
+PACKAGES = "Packages"
+DEPENDENCIES = "In your dependencies"
 
 
 def verdict(report: Report) -> str:
     findings = report["findings"]
     files = counted(report.files or 0, "file")
     if findings:
-        slugs = {item.issue.slug: item.from_census for item in findings}
-        changes = sum(slugs.values())
-        amounts = {"known issue": len(slugs) - changes, "API change": changes}
-        issues = " and ".join(counted(number, noun) for noun, number in amounts.items() if number)
+        rules = Counter({item.issue.slug: type(item.issue) for item in findings}.values())
+        issues = " and ".join(counted(rules[of], noun) for of, noun in _NOUNS.items() if rules[of])
         silent = len({item.issue.slug for item in findings if item.kind == "wrong-result"})
         where = f" at {counted(len(findings), 'place')} in the {files} read" if report.files else ""
         changing = len({item.issue.slug for item in findings if item.was_silent})
@@ -107,10 +113,23 @@ def message(item: Item) -> str:
     parts += [f"({item.note})"] if item.note and not item.was_silent else []
     if item.first_bad:
         parts += [f"First bad: {item.first_bad}.", f"{fix_heading(item)}: {item.issue.fix}"]
+    parts += [item.issue.fix] if isinstance(item.issue, Advice) else []
     if edit := item.edit:
         parts += [f"{edit_heading(edit)}: `{' ; '.join(edit_lines(edit))}`.", doubt(edit)]
     parts += [instead(item)] + [f"To check it: {item.check}"] * bool(item.check)
     return " ".join(" ".join(parts).split())
+
+
+def package(advice: Advice) -> str:
+    name = f"{advice.package.name} {advice.yours}".strip()
+    return f"{name}: {advice.fix}"
+
+
+def unmeasured(report: Report) -> Iterator[str]:
+    if names := report.unmeasured:
+        more = len(names) - _UNMEASURED_SHOWN
+        rest = f" and {more:,} more" if more > 0 else ""
+        yield f"Not measured: {', '.join(names[:_UNMEASURED_SHOWN])}{rest}."
 
 
 def instead(item: Item) -> str:
@@ -151,6 +170,8 @@ def coverage(report: Report) -> Iterator[str]:
         yield f"{judged}; {unresolved:,} more could not be resolved."
         if unresolved and report.traced is None:
             yield "Add `-- COMMAND` to see what those really call."
+    if report.dependencies:
+        yield f"Of the dependencies, these were read: {', '.join(report.dependencies)}."
     if report.traced is not None:
         yield f"A traced run on the source showed {counted(report.traced, 'distinct call')}."
 

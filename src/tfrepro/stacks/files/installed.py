@@ -21,8 +21,12 @@ _PROJECT_FILES = (
 )
 
 
+def site_packages(folder: Path) -> list[Path]:
+    return [*folder.glob("lib/python*/site-packages"), *folder.glob("Lib/site-packages")]
+
+
 def read_folder(folder: Path) -> Iterator[Demand]:
-    places = [*folder.glob("lib/python*/site-packages"), *folder.glob("Lib/site-packages")]
+    places = site_packages(folder)
     if not places:
         files = [path for pattern in (*_PROJECT_FILES, ".venv") for path in folder.glob(pattern)]
         hint = f"; did you mean {files[0]}?" if files else ""

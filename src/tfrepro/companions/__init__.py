@@ -1,0 +1,1 @@
+"""The packages around TensorFlow: which release of each works on which stack."""
