@@ -46,10 +46,10 @@ def count():
 """
 
 
-def wheel(name, version, needs=(), code="", pythons=None):
+def wheel(name, version, needs=(), code="", pythons=None, folder=""):
     info = f"{name}-{version}.dist-info"
     files = {
-        f"{name}/__init__.py": _LIBRARY.format(version=version) + code,
+        f"{folder or name}/__init__.py": _LIBRARY.format(version=version) + code,
         f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
         + (f"Requires-Python: {pythons}\n" if pythons else "")
         + "".join(f"Requires-Dist: {line}\n" for line in needs),
@@ -88,10 +88,18 @@ class Index(http.server.ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def publish(
-        self, name, version, tag="py3-none-any", needs=(), code="", day="2024-01-01", pythons=None
+        self,
+        name,
+        version,
+        tag="py3-none-any",
+        needs=(),
+        code="",
+        day="2024-01-01",
+        pythons=None,
+        folder="",
     ):
         file = f"{name}-{version}-{tag}.whl"
-        data = self.wheels[file] = wheel(name, version, needs, code, pythons)
+        data = self.wheels[file] = wheel(name, version, needs, code, pythons, folder)
         self.days[file], self.pythons[file] = day, pythons
         return Pin(name, version, f"--hash=sha256:{hashlib.sha256(data).hexdigest()}")
 

@@ -65,3 +65,23 @@ def test_what_a_package_imports_without_asking_for_it_is_added(world):
     world.index.publish("forgetful", "1.0", code=f"try: import setuptools\nexcept: {missing}")
     found = written(world, "forgetful==1.0", "--to", "2.3")
     assert found["requirements"].split()[-2:] == ["forgetful==1.0", "setuptools==80.0"]
+
+
+def test_build_takes_the_nearest_tensorflow_where_the_pinned_one_is_gone(world):
+    world.index.publish("steady", "1.0")
+    (world.root / "now.txt").write_text("tensorflow==2.2.0rc0\nsteady==1.0\n")
+    printed = world.run("stack", "now.txt,python==3.11", "--build", status=1)
+    assert "# tensorflow==2.2.0rc0 is in the way: the index has no tensorflow 2.2.0rc0" in printed
+    assert "\ntensorflow==2.2.0\nsteady==1.0\n" in printed
+
+
+def test_build_counts_an_unpinned_package_that_is_left_out_as_a_problem(world):
+    found = written(world, "absent", "--build", status=1)
+    assert found["problems"] == ["absent is not installed"]
+    assert found["notes"][0].startswith("left out absent: the index has no such package")
+
+
+def test_a_package_in_a_namespace_is_imported_itself(world):
+    world.index.publish("storage", "1.0", code="import missing", folder="vendor/cloud/storage")
+    (problem,) = written(world, "storage==1.0", "--build", status=1)["problems"]
+    assert problem == "storage does not import: ModuleNotFoundError: No module named 'missing'"

@@ -89,7 +89,7 @@ def _on_python(open_reading: Reading, python: str, stacks: Sequence[Stack]) -> L
                 del packages[name]
                 continue
             obstacles.setdefault(name, obstacle)
-            near = neighbours.setdefault(name, iter(_neighbours(wanted, own.lock.python_minor)))
+            near = neighbours.setdefault(name, iter(neighbours_of(wanted, own.lock.python_minor)))
             if version := next(near, ""):
                 packages[name] = replace(wanted, version=version)
             else:
@@ -142,7 +142,7 @@ def _came_with_the_system(name: str) -> bool:
     return for_other_systems or name.startswith(_CAME_WITH_PYTHON)
 
 
-def _neighbours(wanted: Wanted, python: str) -> list[str]:
+def neighbours_of(wanted: Wanted, python: str) -> list[str]:
     """The next releases on either side, beginning with one of the same minor, or the later."""
     pinned = Version(wanted.version)
     releases = [each for each in wheels.releases(wanted.name, python) if each != pinned]

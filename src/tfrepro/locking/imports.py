@@ -35,14 +35,16 @@ _STRAYS = {"test", "tests", "testing", "doc", "docs", "example", "examples", "sc
 def import_failures(stack: Stack, packages: Sequence[str]) -> dict[str, str]:
     """The error of each package that does not import after TensorFlow, or of `tensorflow`."""
     with store.use(stack.lock) as prefix, Runner() as runner, scratch() as folder:
-        provided = modules_in(prefix)
-        mains = ((name, _main_module(name, provided.get(name, ()))) for name in packages)
+        installed = installed_in(prefix)
+        mains = ((name, _main_module(installed[name])) for name in packages if name in installed)
         modules = [("tensorflow", "tensorflow"), *(pair for pair in mains if pair[1])]
         crashes: dict[str, str] = {}
         while True:
             (folder / "modules").write_text(json.dumps(modules))
             (folder / "report").write_text("")
-            run = runner.run_command(stack, ["-c", _SCRIPT], folder, limits=Limits(seconds=900))
+            run = runner.run_command(
+                stack.on_cpu(), ["-c", _SCRIPT], folder, limits=Limits(seconds=900)
+            )
             lines = (folder / "report").read_text().splitlines()
             results = {"tensorflow": None} | dict(map(json.loads, lines))
             crashed = next((name for name, problem in results.items() if problem is None), None)
@@ -55,8 +57,12 @@ def import_failures(stack: Stack, packages: Sequence[str]) -> dict[str, str]:
 
 def modules_in(prefix: Path) -> dict[str, list[str]]:
     """The top-level modules of each package in an environment."""
+    return {name: _modules(package) for name, package in installed_in(prefix).items()}
+
+
+def installed_in(prefix: Path) -> dict[str, Distribution]:
     folders = list(map(str, prefix.glob("lib/python*/site-packages")))
-    return {canonicalize_name(each.name): _modules(each) for each in distributions(path=folders)}
+    return {canonicalize_name(each.name): each for each in distributions(path=folders)}
 
 
 def _modules(package: Distribution) -> list[str]:
@@ -65,6 +71,13 @@ def _modules(package: Distribution) -> list[str]:
     return sorted(set(found) - _STRAYS, key=lambda module: (-found.count(module), module))
 
 
-def _main_module(name: str, modules: Sequence[str]) -> str:
+def _main_module(package: Distribution) -> str:
+    """In a namespace such as `google`, which always imports, it is the package's own part."""
+    modules, name = _modules(package), canonicalize_name(package.name)
     namesake = (module for module in modules if canonicalize_name(module) == name)
-    return next(namesake, modules[0] if modules else "")
+    if top := next(namesake, ""):
+        return top
+    top = modules[0] if modules else ""
+    folders = [file.parts[:-1] for file in package.files or () if file.name == "__init__.py"]
+    own = (parts for parts in folders if parts[:1] == (top,) and _STRAYS.isdisjoint(parts))
+    return ".".join(min(own, key=len, default=[top]))

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import msgspec
-
 from tfrepro.environments import store
 from tfrepro.environments.installers import PIP_ONLY_PYTHONS, pip
 from tfrepro.errors import CouldNotTest
@@ -23,8 +21,7 @@ class SmokeFailed(CouldNotTest):
 def smoke_test(stack: Stack) -> Lock:
     """The stack's lock, completed with what the test measured."""
     lock = stack.lock
-    # On the CPU even for a GPU stack, so that any machine can lock it. Its cells prove the GPU.
-    stack = replace(stack, request=msgspec.structs.replace(stack.request, device="cpu"))
+    stack = stack.on_cpu()  # a GPU stack's cells prove the GPU
     with store.use(lock) as prefix, Runner() as runner:
         if lock.python_minor in PIP_ONLY_PYTHONS:
             pip(prefix / "bin" / "python", "check")  # it was resolved for another Python

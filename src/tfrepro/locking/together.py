@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from importlib.metadata import distributions
 
 from packaging.utils import canonicalize_name
 
@@ -13,6 +12,7 @@ from tfrepro.environments import host, store
 from tfrepro.environments.installers import Uninstallable
 from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.locking import old_metadata, wheels
+from tfrepro.locking.imports import installed_in
 from tfrepro.locking.resolve import Attempt, resolve, without_namesakes
 from tfrepro.locking.wanted import Wanted
 from tfrepro.prose import shortened
@@ -183,16 +183,15 @@ def _with_conflicts(lock: Lock) -> Lock:
     """The lock, with a remark on each version that an installed package excludes."""
     versions = {name: pin.version for name, pin in lock.pins.items()}
     versions["tensorflow"] = lock.tensorflow.version
-    folders = store.slot_of(lock).glob("lib/python*/site-packages")
     objections: dict[str, set[str]] = {}
-    for package in distributions(path=list(map(str, folders))):
+    for asker, package in installed_in(store.slot_of(lock)).items():
         for need in filter(None, map(old_metadata.mended, package.requires or ())):
             name = canonicalize_name(need.name)
             if name in versions and not need.specifier.contains(versions[name], prereleases=True):
                 demand = Demand(name, "", FileLine("", 0, ""), str(need.marker or ""))
                 with suppress(BadInput):
                     if demand.applies("linux", lock.python):
-                        who = f"{canonicalize_name(package.name)} {package.version}"
+                        who = f"{asker} {package.version}"
                         objections.setdefault(name, set()).add(f"{who} needs {need.specifier}")
     remarks = [
         f"{name} {versions[name]} is installed, although {' and '.join(sorted(objections[name]))}"

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import msgspec
 from packaging.version import Version
 
 from tfrepro.environments import store
-from tfrepro.errors import CouldNotTest
+from tfrepro.errors import BadInput, CouldNotTest
 from tfrepro.locking import index, wheels
-from tfrepro.locking.baseline import PinsInTheWay, require_files
+from tfrepro.locking.baseline import PinsInTheWay, neighbours_of, require_files
 from tfrepro.locking.imports import import_failures
 from tfrepro.locking.origins import refuse_namesakes, require_configured
 from tfrepro.locking.pinned import keras_of, stack_to_try, with_lock
 from tfrepro.locking.together import InTheWay, Together
+from tfrepro.locking.undeclared import providers
 from tfrepro.locking.wanted import TENSORFLOW_PARTS, Wanted, wanted_by
 from tfrepro.prose import folded, printable, shortened
 from tfrepro.secrets import masked
@@ -62,9 +62,22 @@ def as_pinned(reading: Reading, stacks: Sequence[Stack]) -> Working:
     except PinsInTheWay as error:
         stack = with_lock(reading, error.nearest, stacks)
         problems, notes = list(map(str, error.obstacles)), list(stack.lock.remarks)
+    except BadInput as error:
+        tensorflow = Wanted("tensorflow", reading.versions.tensorflow)
+        if not reading.reread or wheels.matching(tensorflow.requirement):
+            raise
+        if not (near := neighbours_of(tensorflow, minor_name(reading.versions.python))):
+            raise
+        working = as_pinned(reading.reread({"tensorflow": near[0]}), stacks)
+        return replace(
+            working,
+            problems=[*_comments([f"{tensorflow} is in the way: {error}"]), *working.problems],
+        )
     packages = wanted_by(reading.on_python(stack.lock.python_minor)).packages
     own = {each.name: each.version for each in packages}
-    failures = import_failures(_on_cpu(stack), list(own))
+    unpinned = (name for name, version in own.items() if not version)
+    problems += [f"{name} is not installed" for name in unpinned if name not in stack.lock.pins]
+    failures = import_failures(stack, list(own))
     problems += [f"{name} does not import: {why}" for name, why in failures.items()]
     return Working(stack, own, _comments(problems), _comments(notes))
 
@@ -123,7 +136,7 @@ class _Move:
             stack = replace(self.base, lock=replace(lock, keras=keras_of(self.base.request, lock)))
             if lock.fingerprint not in results:
                 progress(f"importing {len(self.packages)} packages on {stack}")
-                results[lock.fingerprint] = import_failures(_on_cpu(stack), list(self.packages))
+                results[lock.fingerprint] = import_failures(stack, list(self.packages))
                 drafts.append(lock)
             failures = results[lock.fingerprint]
             if "tensorflow" in failures:
@@ -162,16 +175,10 @@ class _Move:
 
     def _step(self, lock: Lock, failures: Mapping[str, str]) -> None:
         """The smallest change that has not been tried."""
-        providers = {
-            "tf_keras": Wanted("tf-keras", range=f"=={minor_name(lock.tensorflow.version)}.*"),
-            "distutils": Wanted("setuptools"),
-            "pkg_resources": Wanted("setuptools", range="<81"),
-        }
         if forgotten := {
             package.name: package
-            for module, package in providers.items()
+            for package in providers(failures.values(), lock)
             if package.name not in (*self.packages, *self.left_out)
-            if any(f"No module named '{module}'" in why for why in failures.values())
         }:
             self.packages |= forgotten
         elif self.kept.keys() & failures:
@@ -192,11 +199,6 @@ class _Move:
                     )
                 else:
                     del self.packages[name]
-
-
-def _on_cpu(stack: Stack) -> Stack:
-    """Importing needs no card, so any machine can check a GPU stack."""
-    return replace(stack, request=msgspec.structs.replace(stack.request, device="cpu"))
 
 
 def _comments(texts: Sequence[str]) -> list[str]:

@@ -62,11 +62,14 @@ class Reading:
     """The one for which the file's markers are evaluated."""
     pythons: tuple[str, ...] = ()
     """Where the Python is left open, those that are allowed, beginning with the assumed one."""
-    reread: Callable[[str], "Reading"] | None = field(default=None, repr=False, compare=False)
+    reread: Callable[[Mapping[str, str]], "Reading"] | None = field(
+        default=None, repr=False, compare=False
+    )
+    """Gives the same STACK with some versions replaced. None for a stack of the matrix."""
 
     def on_python(self, python: str) -> "Reading":
         """The same STACK with one of its `pythons` named, for which it may have other pins."""
-        return self.reread(python) if self.reread and python in self.pythons else self
+        return self.reread({"python": python}) if self.reread and python in self.pythons else self
 
     def __str__(self) -> str:
         if isinstance(self.stack, Stack):

@@ -67,12 +67,10 @@ def read(spec: str, stacks: Sequence[Stack]) -> Reading:
 
 def _read_pins(versions: Mapping[str, str], device: Device, stacks: Sequence[Stack]) -> Reading:
     reading = _reading(versions, device, stacks)
-    if "python" in versions:
-        return reading
     return replace(
         reading,
-        pythons=nearest_first(PYTHONS, reading.versions.python),
-        reread=lambda python: _reading({**versions, "python": python}, device, stacks),
+        pythons=() if "python" in versions else nearest_first(PYTHONS, reading.versions.python),
+        reread=lambda others: _read_pins({**versions, **others}, device, stacks),
     )
 
 
@@ -110,7 +108,7 @@ def _read_file(path: Path, overrides: str, stacks: Sequence[Stack]) -> Reading:
             demands=choice.demands,
             platform=choice.platform,
             pythons=choice.pythons if is_open else (),
-            reread=lambda python: with_pins({**pins, "python": python}),
+            reread=lambda others: with_pins({**pins, **others}),
         )
 
     return with_pins(versions)

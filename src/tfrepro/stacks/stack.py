@@ -1,7 +1,7 @@
 """A request says what is wanted; a stack is a request with the lock that answers it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -121,6 +121,10 @@ class Stack:
         if self.request.device == "gpu":
             return variables | {"TF_FORCE_GPU_ALLOW_GROWTH": "true"}
         return variables | {"CUDA_VISIBLE_DEVICES": "-1"}
+
+    def on_cpu(self) -> "Stack":
+        """The same packages, for work that needs no card and so can be done on any machine."""
+        return replace(self, request=msgspec.structs.replace(self.request, device="cpu"))
 
     def version_of(self, name: str) -> str | None:
         """The version of `python`, `tensorflow`, `keras` or any package; None if it is absent."""
