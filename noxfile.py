@@ -48,11 +48,12 @@ def matrix(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """Run ruff, mypy and the tests."""
+    """Run ruff, mypy, import-linter and the tests."""
     install(session, "[test]")
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
     session.run("mypy")
+    session.run("lint-imports", "--no-cache")
     session.run("pytest", "-n", "auto", *session.posargs)
 
 

@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from tfrepro.cli import main
+
 ELSEWHERE = """
 import platform, sys
 platform.system = lambda: "Darwin"
@@ -28,3 +30,10 @@ def test_a_closed_stream_is_one_sentence(command, stream):
     )
     assert (run.returncode, run.stderr.count("\n")) == (2, 1)
     assert f"standard {stream} is closed" in run.stderr
+
+
+def test_help_puts_users_commands_before_the_maintainers(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    users, maintainers = capsys.readouterr().out.split("Maintain a catalogue:")
+    assert "\n  gate " in users and "\n  compare " in users and "\n  matrix " in maintainers

@@ -12,10 +12,11 @@ import msgspec
 from tfrepro.bisection.search import Answer
 from tfrepro.environments import store
 from tfrepro.errors import CouldNotTest
+from tfrepro.record.messages import generalized
 from tfrepro.running.outcome import Outcome
 from tfrepro.stacks.stack import Stack
 from tfrepro.storage import cache, fingerprint, write_atomically
-from tfrepro.trials.failures import masked, same_failure
+from tfrepro.trials.failures import same_failure
 from tfrepro.trials.logs import log_folder
 from tfrepro.trials.results import Progress
 from tfrepro.trials.trial import Job, Trial
@@ -163,7 +164,7 @@ class Oracle:
         # Two assertions on different lines often have the same words, or none.
         if found is None or (failure.type == "AssertionError" and followed.place != trial.place):
             return False
-        words = [masked(each.last_words) for each in (followed, trial)]
+        words = [generalized(each.last_words) for each in (followed, trial)]
         if all(words) and words[0] != words[1]:
             return False
         return same_failure(failure, found, self.workspace.issues)

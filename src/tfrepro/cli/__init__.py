@@ -14,43 +14,39 @@ from tfrepro.environments.host import require_supported_platform
 from tfrepro.errors import Exit, TfreproError
 from tfrepro.secrets import MaskedStream
 
-COMMANDS = {
-    "list": "name the known issues and where each occurs",
-    "show": "describe one issue and its fix, or the history of a name",
+_FROM_THE_RECORD = {
+    "gate": "say what an upgrade breaks in your code, and mend what is safe",
     "explain": "look up an error message or a log",
-    "gate": "say which known issues an upgrade brings to your code",
-    "stack": "say what a STACK means, and which line said so",
+    "show": "describe an issue and its fix, a name of the API, or a companion package",
+    "list": "name the known issues and where each occurs",
+    "stack": "say what a STACK means, or write a requirements file for another",
+}
+_ON_YOUR_CODE = {
     "run": "run your own script on several stacks",
-    "bisect": "find the release, and then the package, that changed a script's outcome",
     "compare": "say whether your script trains the same on two stacks, and where it differs",
-    "model": "check that a saved model loads, and predicts the same, on another stack",
+    "model": "check that a saved model loads and predicts the same, and carry it across",
+    "bisect": "find the release, and then the package, that changed a script's outcome",
+    "env": "list, build, find or delete environments",
+}
+_FOR_MAINTAINERS = {
+    "new": "start an issue",
     "matrix": "run the issues on stacks and update the record",
+    "bounds": "check that each issue is excluded only where it cannot be expressed",
+    "properties": "vary the scripts' constants, and check that the issues still hold",
     "census": "record the names, keywords and defaults of each stack's API",
     "companions": "measure which release of each package around TensorFlow works on each stack",
     "sweep": "find silent changes, by comparing every layer, loss and function on two stacks",
-    "report": "write REPORT.md, or a static site, from the record",
-    "new": "start an issue",
-    "bounds": "check that each issue is excluded only where it cannot be expressed",
-    "properties": "vary the scripts' constants, and check that the issues still hold",
-    "watch": "look for new releases, and run the catalogue on them",
-    "env": "list, build, find or delete environments",
     "lock": "resolve and smoke-test the matrix's stacks",
+    "watch": "look for new releases, and run the catalogue on them",
+    "report": "write REPORT.md, or a static site, from the record",
 }
-_RUN_TENSORFLOW = {
-    "run",
-    "bisect",
-    "compare",
-    "model",
-    "matrix",
-    "census",
-    "companions",
-    "sweep",
-    "bounds",
-    "properties",
-    "watch",
-    "env",
-    "lock",
+_GROUPS = {
+    "Ask the record": _FROM_THE_RECORD,
+    "Try your own code (Linux)": _ON_YOUR_CODE,
+    "Maintain a catalogue": _FOR_MAINTAINERS,
 }
+COMMANDS = {name: summary for group in _GROUPS.values() for name, summary in group.items()}
+_RUN_TENSORFLOW = {*_ON_YOUR_CODE, *_FOR_MAINTAINERS} - {"new", "report"}
 _SIGNALLED = 128
 
 
@@ -136,14 +132,22 @@ def _signals() -> Iterator[list[int]]:
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
     """Only the chosen command is imported, which keeps the quick ones quick."""
+    groups = (
+        "\n".join([f"{title}:", *(f"  {name:12}{summary}" for name, summary in group.items())])
+        for title, group in _GROUPS.items()
+    )
+    statuses = "Exit status: 0 nothing found, 1 findings, 2 bad input, 3 could not test."
     parser = argparse.ArgumentParser(
         prog="tfrepro",
         description="Known TensorFlow and Keras issues, reproduced on every release since 2016.",
-        epilog="Exit status: 0 nothing found, 1 findings, 2 bad input, 3 could not test.",
+        epilog="\n\n".join([*groups, statuses]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        required=True, metavar="COMMAND", help="one of those below; each takes --help"
+    )
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
+        command = commands.add_parser(name, description=summary)
         if name == chosen:
             module = import_module(f"{__name__}.{name}")
             module.configure(command)

@@ -2,9 +2,9 @@
 
 import argparse
 
-from tfrepro.companions.updating import update
 from tfrepro.errors import BadInput, Exit, suggestion
 from tfrepro.stacks.spec import read_many
+from tfrepro.watch.companions import update
 from tfrepro.workspace import Workspace
 
 

@@ -2,10 +2,10 @@
 
 import argparse
 
-from tfrepro.companions.updating import update
 from tfrepro.errors import Exit, overall
 from tfrepro.watch import moving
 from tfrepro.watch.adding import add_releases
+from tfrepro.watch.companions import update
 from tfrepro.watch.comparison import newest_release
 from tfrepro.workspace import Workspace
 

@@ -1,5 +1,6 @@
 """What the table says of one package on a move's target. Nothing here does I/O."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, get_args
 
@@ -15,6 +16,8 @@ from tfrepro.stacks.stack import Stack
 Action = Literal[
     "keep", "upgrade", "downgrade", "install", "needs-tf-keras", "none-works", "not-measured"
 ]
+Named = Mapping[str, str]
+"""The user's packages, each with its version if that is pinned."""
 _PROBLEM_CHARACTERS = 200
 
 
@@ -64,9 +67,9 @@ class Advice:
 
 
 def advise(
-    table: Table, package: Package, source: End, target: End, reach: Stage, named: set[str]
+    table: Table, package: Package, source: End, target: End, reach: Stage, named: Named
 ) -> Advice:
-    """`reach` is how far the code goes with the package. `named` are the user's packages."""
+    """`reach` is how far the code goes with the package."""
     advice = _on(table, package, target, reach, named)
     before = _on(table, package, source, reach, named)
     if advice.fails_at and before.fails_at == advice.fails_at:
@@ -74,7 +77,7 @@ def advise(
     return advice
 
 
-def _on(table: Table, package: Package, end: End, reach: Stage, named: set[str]) -> Advice:
+def _on(table: Table, package: Package, end: End, reach: Stage, named: Named) -> Advice:
     stack, yours = end.stack, end.version
     release = stack.release_of("tensorflow")
     column = table.column(release, tf_keras=end.with_tf_keras)
@@ -95,7 +98,7 @@ def _on(table: Table, package: Package, end: End, reach: Stage, named: set[str])
         failed: Try | None = cell.furthest
         advice = _without_a_release(table, package, release, end.with_tf_keras)
     elif own and serves(own):
-        lacking = [each for each in own.needs if Requirement(each).name not in named]
+        lacking = [each for each in own.needs if not _is_met(Requirement(each), named)]
         bare = (each for each in cell.tries if each.version == own.version and not each.needs)
         failed = next(bare, None) if lacking else None
         advice = Advice(package, "keep", f"Keep it{_company(own)}.", version=yours)
@@ -156,6 +159,10 @@ def _without_a_release(
     keras = {"tf-keras": " with tf-keras", "keras3": " with Keras 3"}.get(newest.flavour, "")
     fix = f"No release works. The newest TensorFlow that has one is {name}{keras}: {works.version}."
     return Advice(package, "none-works", fix, newest_tensorflow=name)
+
+
+def _is_met(need: Requirement, named: Named) -> bool:
+    return need.name in named and (not named[need.name] or named[need.name] in need.specifier)
 
 
 def _company(tried: Try) -> str:

@@ -21,12 +21,11 @@ from tfrepro.locking.resolve import Attempt, resolve
 from tfrepro.locking.together import InTheWay, Together, _reason
 from tfrepro.locking.undeclared import providers
 from tfrepro.locking.wanted import Wanted
-from tfrepro.record.messages import tidy
+from tfrepro.record.messages import gist, tidy
 from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.runner import Runner
 from tfrepro.scratch import scratch
 from tfrepro.stacks.stack import Stack
-from tfrepro.trials.failures import gist
 
 _LIMITS = Limits(seconds=600)
 _DAYS_BEFORE_THE_STACK = 270

@@ -37,10 +37,14 @@ class Packages:
         self._move, self._scanned, self._code = move, scanned, code
         self._table = move.workspace.companions
         self._hits = scanned.hits if scanned else []
-        self._named = {*self._listed(move.before), *self._listed(move.after)}
         # A file for the target that has dropped a package speaks for the project.
-        self._kept = self._listed(move.after if move.after.reading.demands else move.before)
-        self._kept |= self._listed(move.after)
+        sides = [move.after] if move.after.reading.demands else [move.before, move.after]
+        self._kept = {name for side in sides for name in self._listed(side)}
+        self._named = {
+            name: side.reading.pins.get(name, "")
+            for side in sides
+            for name in (*side.reading.named, *self._listed(side))
+        }
         self.advice = [
             self._advice(each)
             for each in self._table.packages

@@ -27,6 +27,9 @@ _REWRITES = [
         (r"(?<=__autograph_generated_file)\w+", "..."),
     )
 ]
+# Keras moves its internals in most releases, and messages quote the module.
+_KERAS_MODULE = re.compile(r"\b(?:tensorflow\.(?:python\.)?)?(?:tf_)?keras\.(?:\w+\.)*")
+_NUMBER = re.compile(r"-?\b\d+(?:\.\d*)?(?:e[-+]?\d+)?\b|(?<=_)\d+\b")
 _LOG_NOISE = re.compile(r"([IW] |WARNING|INFO|To enable the following|\*\*\* |@ )")
 
 
@@ -37,6 +40,20 @@ def tidy(outcome: Outcome) -> Outcome:
         said = [line for line in lines if line and not _LOG_NOISE.match(line)]
         outcome = msgspec.structs.replace(outcome, message="\n".join(said[-_CRASH_LINES:]))
     return outcome.reworded(_condense)
+
+
+def gist(outcome: Outcome) -> tuple[str, ...]:
+    """What equal outcomes share, though their numbers, addresses and module paths differ."""
+    if outcome.status not in ("raised", "not-run"):
+        return outcome.status, outcome.type
+    if outcome.type == "SystemExit":
+        return outcome.status, outcome.type, outcome.message
+    return outcome.status, outcome.type, generalized(tidy(outcome).message)
+
+
+def generalized(text: str) -> str:
+    """Without the numbers and module paths in which two wordings of one error differ."""
+    return _NUMBER.sub("#", _KERAS_MODULE.sub("keras.", text))
 
 
 def _rewrite(message: str) -> str:

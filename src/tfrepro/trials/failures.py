@@ -5,31 +5,15 @@ import sys
 from collections.abc import Iterable
 
 from tfrepro.catalogue.issue import Issue
-from tfrepro.record.messages import tidy
+from tfrepro.record.messages import gist
 from tfrepro.running.outcome import Outcome
 
-# Keras moves its internals in most releases, and messages quote the module.
-_KERAS_MODULE = re.compile(r"\b(?:tensorflow\.(?:python\.)?)?(?:tf_)?keras\.(?:\w+\.)*")
-_NUMBER = re.compile(r"-?\b\d+(?:\.\d*)?(?:e[-+]?\d+)?\b|(?<=_)\d+\b")
 _MISSING = re.compile(r"No module named '?(\w+)'?")
 _NOT_FROM_THE_INDEX = {
     *sys.stdlib_module_names,
     *("tensorflow", "tensorflow_estimator"),
     *("imp", "distutils", "cgi", "imghdr", "pipes", "audioop"),  # dropped by Python 3.12 or 3.13
 }
-
-
-def gist(outcome: Outcome) -> tuple[str, ...]:
-    """What equal outcomes share, though their numbers, addresses and module paths differ."""
-    if outcome.status not in ("raised", "not-run"):
-        return outcome.status, outcome.type
-    if outcome.type == "SystemExit":
-        return outcome.status, outcome.type, outcome.message
-    return outcome.status, outcome.type, masked(tidy(outcome).message)
-
-
-def masked(text: str) -> str:
-    return _NUMBER.sub("#", _KERAS_MODULE.sub("keras.", text))
 
 
 def known_symptoms(outcome: Outcome, issues: Iterable[Issue]) -> list[tuple[str, str]]:

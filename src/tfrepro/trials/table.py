@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tfrepro.prose import columns, markdown_cell, markdown_code, markdown_table
+from tfrepro.record.messages import generalized, gist
 from tfrepro.trials import wording
-from tfrepro.trials.failures import gist, known_slugs, masked
+from tfrepro.trials.failures import known_slugs
 from tfrepro.trials.results import Result
 from tfrepro.trials.trial import Job, Trial
 from tfrepro.workspace import Workspace
@@ -64,7 +65,7 @@ def fold(results: Sequence[Result], workspace: Workspace) -> list[Row]:
         run = releases.index(result.request.id) - at if result.request.id in releases else (at,)
         trial = result.trial
         failures = [(test, gist(outcome)) for test, outcome in trial.failures.items()]
-        return run, gist(trial.outcome), failures, trial.place, masked(trial.last_words)
+        return run, gist(trial.outcome), failures, trial.place, generalized(trial.last_words)
 
     groups = ([r for _, r in group] for _, group in groupby(enumerate(results), likeness))
     return [Row(group, known_in(group[-1].trial, workspace)) for group in groups]

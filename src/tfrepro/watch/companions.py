@@ -1,4 +1,4 @@
-"""Bringing the table and REPORT.md up to date, for `companions` and `watch`."""
+"""Bringing the table of companion packages, and REPORT.md, up to date."""
 
 from collections.abc import Sequence
 
