@@ -134,7 +134,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 "hashes": {"sha256": hashlib.sha256(data).hexdigest()},
                 "size": len(data),
                 "requires-python": index.pythons.get(file),
-                **({"upload-time": f"{day}T00:00:00Z"} if index.has_dates else {}),
+                **({"upload-time": f"{day}T00:00:00Z"} if index.has_dates and day else {}),
             }
             for file, data in index.wheels.items()
             if file.startswith(f"{name}-")

@@ -92,6 +92,12 @@ def test_an_unpinned_package_gets_the_newest_wheel_of_the_pins_day(world, run, p
     run("pinned==1.0\ndirect", "--with", "direct==1.0", has=has | {"direct": "1.0"})
 
 
+def test_a_stray_file_without_an_upload_time_does_not_move_the_day(world, run):
+    for version, day in (("1.0", "2024-01-01"), ("2.0", "2025-01-01"), ("3.0", None)):
+        world.index.publish("flask", version, day=day)
+    run("flask", has={"flask": "1.0"})
+
+
 def test_a_range_of_pythons_that_cannot_be_read_is_ignored(world, run):
     world.index.publish("zmq", "17.0")
     world.index.publish("zmq", "18.0", day="2025-01-01", pythons=">=2.7,!=3.0*")

@@ -57,11 +57,15 @@ def needs_compiling(requirement: Requirement, python: str) -> bool:
 
 
 def first_day(requirement: Requirement, python: str) -> date | None:
-    """When the requirement could first be met, by a wheel if there are compiled ones."""
+    """When the requirement could first be met, by a wheel if there are compiled ones.
+
+    A mirror may lack the time of a stray file. Only a private package must have them all.
+    """
     files = installable(requirement, python)
-    if not all(file.uploaded for file in files):
+    dated = [file for file in files if file.uploaded]
+    if dated != files and index.private_releases(canonicalize_name(requirement.name)):
         return None
-    best = list(filter(_is_compiled, files)) or files
+    best = list(filter(_is_compiled, dated)) or dated
     return min((file.uploaded for file in best if file.uploaded), default=None)
 
 
