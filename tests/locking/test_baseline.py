@@ -76,7 +76,8 @@ def test_the_earlier_line_decides_a_dependency_that_two_lines_contest(world, run
 def test_old_metadata_is_no_reason_to_refuse_a_wheel(world, run, text, options):
     world.index.publish("pytz", "2018.5")
     world.index.publish("pandas", "0.11")
-    world.index.publish("pandas", "0.23", needs=["pytz (>=2011k)", "absent; extra == 'all'"])
+    needs = ["pytz (>=2011k)", "absent; extra == 'all'", "absent; implementation_name === 'pypy'"]
+    world.index.publish("pandas", "0.23", needs=needs)
     run(text, *options, has={"pandas": "0.23", "pytz": "2018.5"})
 
 

@@ -10,6 +10,7 @@ from tfrepro.locking.old_metadata import mended
         ("pytz (>=2011k)", "pytz>=2011"),
         ("pytz (<2011k)", "pytz"),
         ("torch[cpu] (>=1.8.*) ; extra == 'all'", 'torch[cpu]>=1.8; extra == "all"'),
+        ("py ; implementation_name === 'pypy'", 'py; implementation_name == "pypy"'),
         ("pytz (>dev)", "pytz"),
     ],
 )

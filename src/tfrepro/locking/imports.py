@@ -80,4 +80,5 @@ def _main_module(package: Distribution) -> str:
     top = modules[0] if modules else ""
     folders = [file.parts[:-1] for file in package.files or () if file.name == "__init__.py"]
     own = (parts for parts in folders if parts[:1] == (top,) and _STRAYS.isdisjoint(parts))
-    return ".".join(min(own, key=len, default=[top]))
+    shallowest = min(own, key=len, default=(top,))
+    return ".".join(shallowest)

@@ -43,11 +43,12 @@ def mended(line: str) -> Requirement | None:
     if not name:
         return None
     text, _, marker = line[name.end() :].partition(";")
-    marker = f"; {marker}" if marker.strip() else ""
+    # `packaging` takes `===` in a marker, and uv does not.
+    marker = f"; {marker.replace('===', '==')}" if marker.strip() else ""
     # `2011k` lies somewhere in 2011, so of all its clauses only a floor can be read safely.
     floors = [f">={version}" for sign, version in _CLAUSE.findall(text) if sign[0] in ">=~"]
     plain = name[0] + ",".join(floors)
-    for candidate in (line, plain + marker, plain):
+    for candidate in (name[0] + text + marker, plain + marker, plain):
         try:
             return Requirement(candidate)
         except InvalidRequirement:
