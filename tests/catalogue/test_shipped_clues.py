@@ -9,14 +9,10 @@ ISSUES = [issue for issue in Workspace().issues if issue.clues]
 
 
 @pytest.mark.parametrize("issue", ISSUES, ids=lambda issue: issue.slug)
-def test_the_clues_match_the_repro(issue):
-    result = scan([issue.path("repro")], Search({issue.slug: issue.clues}))
+def test_the_clues_or_the_triggers_match_the_repro(issue):
+    result = scan([issue.path("repro")], Search({issue.slug: issue.clues + issue.triggers}))
     assert not result.unread
     assert result.hits
-
-
-def test_no_issue_has_both_clues_and_triggers():
-    assert not [issue.slug for issue in ISSUES if issue.triggers]
 
 
 def test_no_clue_matches_code_that_only_adds_constants(tmp_path):

@@ -20,6 +20,9 @@ from tfrepro.catalogue.trigger import Trigger
         ('call = "a"\nargs = [{}]', "needs a `name` or an `at`"),
         ('call = "a"\nargs = [{ text = "(" }]', "not a regular expression"),
         ('call = "a"\nargs = [{ at = 0, absent = true, value = "b" }]', "takes one of"),
+        ('call = "a"\ninside = { call = "b" }', "take a trigger with `defines`"),
+        ('call = "a"\non_other = true', "goes with `after`"),
+        ('call = "a"\nargs = [{ at = 0, shared = true }]', "goes with `value`"),
         ('call = "a"\nunless = [{ use = "<x>" }]', "unless[0]"),
     ],
 )

@@ -15,6 +15,7 @@ ALIASES = {
     "layer": "{<keras>.{Layer,layers.*,layers.*.*}(),<model>{,.layers[],.get_layer()}}",
     "optimizer": "{<keras>,tensorflow}.optimizers.{,legacy.,experimental.}*()",
     "symbolic": "<keras>.{,layers.}Input()",
+    "int": "{{0,1,2,3,4,5,6,7,8,9}*,int,int(),len(),**.shape[]}",
 }
 
 _SYNONYMS = (

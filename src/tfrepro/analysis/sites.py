@@ -15,6 +15,9 @@ class Sites:
     def __init__(self, module: Module) -> None:
         self.calls: list[Site] = []
         self.attributes: dict[str, list[Site]] = defaultdict(list)
+        self.items: dict[str, list[Site]] = defaultdict(list)
+        """Those that are read by a literal key."""
+        self.yields: list[Site] = []
         self.names: dict[str, list[Site]] = defaultdict(list)
         """Kept only where `import *` may have brought them."""
         self._keep_names = bool(module.stars or module.runs)
@@ -53,5 +56,13 @@ class Sites:
                     self._pending.append((part, scope, guard.given(node.test, scope, result)))
             elif kind is list:
                 nodes += node
+            elif kind is ast.Subscript:
+                key = getattr(node.slice, "value", None)
+                if type(key) is str and type(node.ctx) is ast.Load:
+                    self.items[key].append(Site(node, scope, guard))
+                nodes += (node.value, node.slice)
+            elif kind is ast.Yield:
+                self.yields.append(Site(node, scope, guard))
+                nodes.append(node.value)
             elif kind is not ast.Constant and isinstance(node, ast.AST):
                 nodes += [getattr(node, f, None) for f in node._fields if f not in _BARREN_FIELDS]

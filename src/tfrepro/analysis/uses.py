@@ -7,9 +7,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from tfrepro.analysis.scopes import Guard, Module, Scope, Site
+from tfrepro.analysis.scopes import Function, Guard, Module, Parameter, Scope, Site
 from tfrepro.analysis.sites import Sites
-from tfrepro.analysis.values import SHIMMED, Container, Evaluator, Text, Values, roots_among
+from tfrepro.analysis.surroundings import Surroundings
+from tfrepro.analysis.values import (
+    SHIMMED,
+    TRACED,
+    UNKNOWN,
+    Container,
+    Evaluator,
+    Instance,
+    Text,
+    Values,
+    roots_among,
+)
 
 
 class Span(NamedTuple):
@@ -68,7 +79,7 @@ class Arguments(NamedTuple):
 
 @dataclass(eq=False)
 class Use:
-    kind: Literal["import", "name", "call", "assign"]
+    kind: Literal["import", "name", "call", "assign", "item", "definition", "result"]
     names: list[str]
     """Each dotted name that it may be of."""
     node: ast.AST
@@ -115,8 +126,14 @@ class Use:
 
     @cached_property
     def arguments(self) -> Arguments:
-        """A call's, or the value that is assigned, at position 0."""
+        """A call's, a definition's parameters, a result's parts, or the value that is assigned."""
         node, scope, evaluator = self.node, self.scope, self.evaluator
+        if isinstance(node, Function):
+            return Arguments(dict(self._parameters(node)))
+        if self.kind == "result":
+            assert isinstance(node, ast.expr)
+            parts = node.elts if isinstance(node, ast.Tuple) else [node]
+            return Arguments({n: Argument(part, scope, evaluator) for n, part in enumerate(parts)})
         if not isinstance(node, ast.Call):
             value = scope.module.assignments.get(Site(node, scope, self.guard))
             return Arguments({0: Argument(value, scope, evaluator)} if value else {})
@@ -137,6 +154,16 @@ class Use:
                     given |= {k: Argument(v, table.scope, evaluator) for k, v in table.entries if k}
         return Arguments(given, complete)
 
+    def _parameters(self, node: Function) -> Iterator[tuple[str | int, Argument]]:
+        """Each stands for its default."""
+        outside = self.scope.parent or self.scope
+        for name, (first, *_) in self.scope.bindings.items():
+            if isinstance(first.source, Parameter):
+                required = ast.copy_location(ast.Name(f"{TRACED}required"), node)
+                yield name, Argument(first.source.default or required, outside, self.evaluator)
+        for decorator in node.decorator_list[:1]:
+            yield "decorator", Argument(decorator, outside, self.evaluator)
+
     @property
     def _subject(self) -> ast.AST:
         return self.node.func if isinstance(self.node, ast.Call) else self.node
@@ -147,6 +174,7 @@ class Uses:
 
     def __init__(self, module: Module, evaluator: Evaluator) -> None:
         self._module, self._evaluator = module, evaluator
+        self.surroundings = Surroundings(module)
 
     def imports(self, words: Collection[str] | None = None) -> Iterable[Use]:
         """Of libraries. An import of `a.b.c` uses `a` and `a.b` too."""
@@ -177,6 +205,36 @@ class Uses:
                 assert isinstance(site.node, ast.expr)
                 names = self._evaluator.names(self._evaluator.values(site.node, site.scope), None)
                 yield Use("name", names, site.node, site.scope, site.guard, self._evaluator)
+
+    def items(self, words: Collection[str] | None = None) -> Iterator[Use]:
+        """Those that are read by a literal key, as `owner[key]`."""
+        index, evaluator = self._sites.items, self._evaluator
+        for key in index if words is None else index.keys() & words:
+            for node, scope, guard in index[key]:
+                owners = evaluator.names(evaluator.values(vars(node)["value"], scope), None)
+                names = [f"{owner}[{key}]" for owner in owners]
+                yield Use("item", names, node, scope, guard, evaluator)
+
+    def definitions(self, words: Collection[str] | None = None) -> Iterator[Use]:
+        """A method goes by the libraries' classes that its own derives from."""
+        for scope in self._module.scopes:
+            node = scope.node
+            if isinstance(node, Function) and (words is None or node.name in words):
+                owners = self._evaluator.names([Instance(scope.owner)] if scope.owner else [])
+                names = [f"{owner}.{node.name}" for owner in owners or [UNKNOWN]]
+                bindings = (scope.parent or scope).bindings[node.name]
+                guard = next(each.guard for each in bindings if each.source is scope)
+                yield Use("definition", names, node, scope, guard, self._evaluator)
+
+    def results(self, words: Collection[str] | None = None) -> Iterator[Use]:
+        """What a function returns goes by its name, and what any yields goes by `yield`."""
+        for function in self.definitions(words):
+            for value, scope, _, _, guard in function.scope.returns:
+                assert isinstance(value, ast.expr)
+                yield Use("result", function.names, value, scope, guard, self._evaluator)
+        for node, scope, guard in self._sites.yields:
+            if given := vars(node)["value"]:
+                yield Use("result", ["yield"], given, scope, guard, self._evaluator)
 
     def calls(self, words: Collection[str] | None = None) -> Iterable[Use]:
         """By what is really called, which an alias or a subclass does not spell out."""

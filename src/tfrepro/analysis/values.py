@@ -56,6 +56,7 @@ class Container:
     entries: tuple[tuple[str, ast.expr], ...]
     """Each value's expression, with its key if that is a known text."""
     scope: Scope
+    is_tuple: bool = False
 
 
 Value = str | Text | Instance | Container | Scope | Path
@@ -77,6 +78,7 @@ _KEEPS_SYMBOLIC = (
     "{<layer>,<keras>.layers.{add,subtract,multiply,average,maximum,minimum,concatenate,dot},"
     "<keras>.ops.{abs,add,c*,divide,e*,log*,m*,p*,r*,si*,so*,sq*,st*,su*,t*}}"
 )
+_KEEPS_INT = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv)
 _JOINS_PATHS = ("os.path.join", "pathlib.Path")
 _KEEPS_TEXT = ("str", "os.fspath", "os.path.abspath", "os.path.expanduser")
 _FORMAT_FIELD = re.compile(r"%[-+ #\d.]*[a-z]|\{[^{}]*\}")
@@ -170,6 +172,7 @@ class Evaluator:
             elif isinstance(value, Container) and inside is not None and value not in inside:
                 items = self.names(_distinct(self._elements(value)), (*inside, value)) or [UNKNOWN]
                 found += [f"{value.kind}[{item.lstrip(SHIMMED)}]" for item in dict.fromkeys(items)]
+                found += ["list"] * (value.kind == "list" and not value.is_tuple and not inside)
         return found
 
     def texts(self, values: Iterable[Value]) -> list[str]:
@@ -241,7 +244,8 @@ class Evaluator:
             case ast.Subscript():
                 return self._subscript(node, scope)
             case ast.List() | ast.Tuple():
-                return [Container("list", tuple(("", item) for item in node.elts), scope)]
+                items = tuple(("", item) for item in node.elts)
+                return [Container("list", items, scope, isinstance(node, ast.Tuple))]
             case ast.ListComp():
                 return [Container("list", (("", node.elt),), inline_scope(node, scope))]
             case ast.Dict():
@@ -307,6 +311,7 @@ class Evaluator:
             if node.name in ("build", "call", "compute_output_shape") or node.name[:3] == "on_":
                 owners = self.names([Instance(owner)])
                 found += [f"{name}.{node.name}({parameter.position})" for name in owners]
+                found += ["bool"] * (parameter.name == "training")
         outside = function.parent or function
         if parameter.annotation:
             declared = self.values(parameter.annotation, outside)
@@ -403,10 +408,17 @@ class Evaluator:
         if symbolic := self._symbolic(operands, scope):
             return symbolic
         if not any(isinstance(v, Text) for each in operands for v in self.values(each, scope)):
-            return _UNKNOWN
+            is_int = isinstance(node.op, _KEEPS_INT) and all(
+                self._is_int(o, scope) for o in operands
+            )
+            return ["int"] if is_int else _UNKNOWN
         if isinstance(node.op, ast.Mod):
             return self._formatted(node.left, scope)
         return self._joined(operands, scope, "/" if isinstance(node.op, ast.Div) else "")
+
+    def _is_int(self, node: ast.expr, scope: Scope) -> bool:
+        values = self.values(node, scope)
+        return all(isinstance(each, str) and names.matches("<int>", each) for each in values)
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> Iterable[Value]:
         if symbolic := self._symbolic([node.value], scope):

@@ -46,8 +46,14 @@ class Symptom(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
                 re.compile(expression)
             except re.error as error:
                 raise ValueError(f"`{name}` is not a regular expression: {error}") from None
-        if self.kind in ("error", "wrong-result") and re.search(self.pattern, ""):
+        needs_pattern = self.kind in ("error", "wrong-result") and not self.has_no_message
+        if needs_pattern and re.search(self.pattern, ""):
             raise ValueError("`pattern` is missing or matches any message")
+
+    @property
+    def has_no_message(self) -> bool:
+        """Such an error is known by its type and its traceback alone."""
+        return self.kind == "error" and not self.pattern and bool(self.within)
 
     @property
     def types(self) -> list[str]:
@@ -60,6 +66,8 @@ class Symptom(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
         `pattern` stands in for the symptom's own, where the text may have been damaged.
         """
+        if self.has_no_message and (message.strip() or type not in self.types):
+            return None
         if not re.search(pattern or self.pattern, " ".join(message.split())):
             return None
         if not type and self.kind != "crash":

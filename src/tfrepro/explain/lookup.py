@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from tfrepro.catalogue.symptom import Fit
-from tfrepro.explain import distributions, missing
+from tfrepro.explain import distributions, missing, shadowing
 from tfrepro.explain.complaints import complaint
 from tfrepro.explain.finding import Finding
 from tfrepro.symptoms.match import Match, Target, matches_in, quote, targets
@@ -66,7 +66,10 @@ def _findings(passage: str, exact: Sequence[Match], workspace: Workspace) -> lis
     for failure in raised or [Failure("", passage[-1500:], passage[-3000:])]:
         if any(pattern.search(each) for pattern in patterns for each in failure.readings):
             continue
-        if (lack := complaint(failure)) and (finding := missing.answer(lack, workspace)):
+        finding = shadowing.answer(failure)
+        if not finding and (lack := complaint(failure)):
+            finding = missing.answer(lack, workspace)
+        if finding:
             found.setdefault(finding.slug, replace(finding, quote=quote(failure)))
     return list(found.values())[:_MOST_FINDINGS]
 

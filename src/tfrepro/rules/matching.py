@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tfrepro.analysis import names
 from tfrepro.analysis.scopes import Scope
+from tfrepro.analysis.surroundings import Surroundings, exclude_each_other, origins
 from tfrepro.analysis.uses import Argument, Arguments, Use, Uses
 from tfrepro.analysis.values import GAP, SHIMMED, UNKNOWN
 from tfrepro.catalogue import trigger as triggers
@@ -26,17 +27,18 @@ class Match(NamedTuple):
 
 def matches(trigger: Trigger, uses: Uses) -> list[Match]:
     found = [match for use in _candidates(trigger, uses) if (match := _match(trigger, use))]
+    found = found and _by_surroundings(trigger, found, uses)
     if not found or not all(matches(other, uses) for other in trigger.needs):
         return []
     if trigger.after:
-        first: dict[tuple[Scope, str], int] = {}
+        first: dict[tuple[Scope, str], Use] = {}
         for each in sorted(matches(trigger.after, uses), key=lambda match: -match.use.line):
-            first |= {(each.use.scope, variable): each.use.line for variable in each.variables}
+            first |= {(each.use.scope, variable): each.use for variable in each.variables}
         found = [
             match
             for match in found
             if any(
-                first.get((match.use.scope, v), match.use.line) < match.use.line
+                _follows(match.use, first.get((match.use.scope, v), match.use), trigger)
                 for v in match.variables
             )
         ]
@@ -56,7 +58,73 @@ def _candidates(trigger: Trigger, uses: Uses) -> Iterable[Use]:
     words = names.last_words(trigger.subject)
     if trigger.call:
         return uses.calls(words)
-    return [*uses.imports(words), *uses.names(words)] if trigger.use else uses.assignments
+    if trigger.use:
+        return [*uses.imports(words), *uses.names(words), *uses.items(words)]
+    if trigger.assign:
+        return uses.assignments
+    return uses.definitions(words) if trigger.defines else uses.results(words)
+
+
+def _by_surroundings(trigger: Trigger, found: list[Match], uses: Uses) -> list[Match]:
+    for function, wanted in ((trigger.inside, True), (trigger.outside, False)):
+        if function:
+            scopes = {match.use.scope for match in matches(function, uses)}
+            found = [m for m in found if scopes.isdisjoint(m.use.scope.outwards()) != wanted]
+    if trigger.tested:
+        found = [match for match in found if uses.surroundings.is_tested(match.use.node)]
+    for condition in trigger.args:
+        if condition.but_not and found:
+            barred = {match.use.node for match in matches(condition.but_not, uses)}
+            found = [match for match in found if barred.isdisjoint(_made(condition, match.use))]
+        if condition.shared:
+            found = _sharing(condition, found, uses.surroundings)
+    return found
+
+
+def _made(condition: triggers.Argument, use: Use) -> set[ast.Call]:
+    """The calls that made the objects for which an argument meets a condition."""
+    return {
+        call
+        for given in _chosen(condition, use.arguments)
+        for call, scope in origins(given.node, given.scope).items()
+        if any(
+            _fits(condition.value or "**", spelling)
+            for name in Argument(call, scope, use.evaluator).names
+            for spelling in (name, f"list[{name}]")
+        )
+    }
+
+
+def _sharing(condition: triggers.Argument, found: list[Match], around: Surroundings) -> list[Match]:
+    sharing = []
+    first: dict[ast.Call, tuple[Use, set[ast.Call]]] = {}
+    for match in sorted(found, key=lambda match: match.use.line):
+        use = match.use
+        receiver = getattr(getattr(use.node, "func", None), "value", None)
+        own = set(origins(receiver, use.scope)) if receiver else set()
+        anew = around.loops_around(use.node) & {o for c in own for o in around.loops_around(c)}
+        for made in _made(condition, use):
+            earlier, others = first.setdefault(made, (use, own))
+            is_another = (earlier.receiver, others) != (use.receiver, own)
+            if anew - around.loops_around(made) or (
+                is_another and not exclude_each_other(earlier.guard, use.guard)
+            ):
+                sharing.append(match)
+                break
+    return sharing
+
+
+def _follows(use: Use, earlier: Use, trigger: Trigger) -> bool:
+    return earlier.line < use.line and not (trigger.on_other and _end(use) == _end(earlier))
+
+
+def _end(use: Use) -> str:
+    """The last name in its first argument: `net.weights` in `zip(gradients, net.weights)`."""
+    given = use.arguments.by_key.get(0)
+    parts = ast.walk(given.node) if given else ()
+    named = [part for part in parts if isinstance(part, ast.Name | ast.Attribute)]
+    last = max(named, key=lambda part: (part.end_lineno, part.end_col_offset), default=None)
+    return ast.unparse(last) if last else ""
 
 
 def _match(trigger: Trigger, use: Use) -> Match | None:

@@ -117,6 +117,8 @@ def quote(failure: Failure) -> str:
 def _without_type(passage: str, target: Target, depth: int) -> Match | None:
     """A crash's last words, or a message that was printed or copied without its exception."""
     issue, symptom = target.issue, target.symptom
+    if symptom.has_no_message:
+        return None
     if not symptom.pattern:
         signals = (_SIGNALS.get(name) or re.compile(name) for name in symptom.types)
         said = next(filter(None, (signal.search(passage) for signal in signals)), None)

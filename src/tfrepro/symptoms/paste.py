@@ -33,6 +33,8 @@ _OPENING = re.compile(
     | \ -\ """,
     re.VERBOSE,
 )
+_ALONE = re.compile(r"(?m)(?<=^NotImplementedError)(?=[ \t]*$)")
+"""It is often raised with no message, and then printed with no colon."""
 _WRAPPER = re.compile(
     r"\s*(Graph execution error|in (user|converted) code|\d+ root error|Error when deserializing"
     r"|Exception encountered|<class .{0,200} could not be deserialized|Traceback \(most)"
@@ -85,13 +87,15 @@ def failures(text: str) -> Iterator[Failure]:
     heads = [
         (head[1], head.start(), opening.end())
         for head in HEAD.finditer(text)
-        if (opening := _OPENING.match(text, head.end()))
+        if (opening := _ALONE.match(text, head.end()) or _OPENING.match(text, head.end()))
         # A traceback's source lines hold `raise` statements that never ran.
         and not text.endswith("raise ", 0, head.start())
     ]
     following = len(text)
     for name, position, start in reversed(heads):
-        if _WRAPPER.match(text, start):
+        if _ALONE.match(text, start):
+            message = ""
+        elif _WRAPPER.match(text, start):
             message = text[start : start + LONGEST_MESSAGE]
         else:
             nested = following - start < _NESTED_WITHIN and "\n" not in text[start:following]
