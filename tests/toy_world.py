@@ -137,7 +137,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 **({"upload-time": f"{day}T00:00:00Z"} if index.has_dates and day else {}),
             }
             for file, data in index.wheels.items()
-            if file.startswith(f"{name}-")
+            if file.startswith(f"{name.replace('-', '_')}-")
             for day in [index.days.get(file, "2024-01-01")]
         ]
         if not files:

@@ -85,3 +85,9 @@ def test_a_package_in_a_namespace_is_imported_itself(world):
     world.index.publish("storage", "1.0", code="import missing", folder="vendor/cloud/storage")
     (problem,) = written(world, "storage==1.0", "--build", status=1)["problems"]
     assert problem == "storage does not import: ModuleNotFoundError: No module named 'missing'"
+
+
+def test_a_part_that_tensorflow_loads_itself_is_not_imported_again(world):
+    world.index.publish("tensorflow_io_gcs_filesystem", "1.0", code="raise OSError('registered')")
+    found = written(world, "tensorflow-io-gcs-filesystem==1.0", "--build")
+    assert "\ntensorflow-io-gcs-filesystem==1.0\n" in found["requirements"]

@@ -9,6 +9,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from tfrepro.environments import store
+from tfrepro.locking.wanted import TENSORFLOW_PARTS
 from tfrepro.running.outcome import Limits
 from tfrepro.running.runner import Runner
 from tfrepro.scratch import scratch
@@ -36,7 +37,9 @@ def import_failures(stack: Stack, packages: Sequence[str]) -> dict[str, str]:
     """The error of each package that does not import after TensorFlow, or of `tensorflow`."""
     with store.use(stack.lock) as prefix, Runner() as runner, scratch() as folder:
         installed = installed_in(prefix)
-        mains = ((name, _main_module(installed[name])) for name in packages if name in installed)
+        # TensorFlow loads its own parts, and its file system for GCS cannot be loaded twice.
+        theirs = (name for name in packages if name in installed and name not in TENSORFLOW_PARTS)
+        mains = ((name, _main_module(installed[name])) for name in theirs)
         modules = [("tensorflow", "tensorflow"), *(pair for pair in mains if pair[1])]
         crashes: dict[str, str] = {}
         while True:
