@@ -61,3 +61,15 @@ def test_what_could_not_be_tried_is_not_recorded(world, table):
     assert "has no package 'tyo'" in world.run("companions", "tyo", status=2)
     assert "is no column" in world.run("companions", "--on", "2.2", status=2)
     assert tries(world) is None
+
+
+def test_an_old_release_is_tried_where_it_works_on_a_neighbour(world, table):
+    pins = {"tensorflow": world.index.publish("tensorflow", "2.10.0", day="2020-01-01")}
+    world.lock("2.10.0").write_text(str(Lock(world.python, pins, "2020-06-01", "2.10", 1)))
+    with (world.root / "matrix" / "stacks.toml").open("a") as stacks:
+        stacks.write('[[stack]]\naxis = "tensorflow"\ntensorflow = "2.10.0"\npython = "3.11"\n')
+    world.index.publish("toy", "1.0", day="2020-01-01")
+    world.index.publish("toy", "3.0", code=BROKEN, day="2021-01-01")
+    assert "none works" in world.run("companions", "--on", "2.15")
+    world.run("companions")
+    assert tries(world) == [("3.0", "import"), ("1.0", None)]

@@ -1,5 +1,6 @@
 import tensorflow as tf
 import tensorflow_datasets as tfds
+import tensorflow_datasets.core  # the line above hides why it fails
 
 tfds.core.utils.gcs_utils._is_gcs_disabled = True  # it would look for a prepared copy online
 

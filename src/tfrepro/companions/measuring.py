@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -29,13 +29,17 @@ from tfrepro.stacks.stack import Stack
 
 _LIMITS = Limits(seconds=600)
 _DAYS_BEFORE_THE_STACK = 270
-"""The search ends with the release that was newest then, before that TensorFlow came out."""
+"""The search goes back to the release that was newest then, or to one that works nearby."""
 _WARM_UP = "import tensorflow as tf; tf.keras.layers.Dense"
 
 
 def due(table: Table, package: Package, stack: Stack) -> bool:
     cell = table.cell(package, stack)
-    return not cell or Version(cell.newest.version) != _releases(package)[0]
+    if not cell or Version(cell.newest.version) != _releases(package)[0]:
+        return True
+    usable = wheels.releases(package.name, stack.lock.python_minor)
+    earlier = (each for each in _likely(table, package, stack) if each in usable)
+    return not cell.works and any(each < Version(cell.tries[-1].version) for each in earlier)
 
 
 def measure(
@@ -59,10 +63,11 @@ def measure(
             with Runner() as runner, scratch() as folder:
                 # The environments are links to this one, and so get its bytecode.
                 runner.run_command(stack, ["-c", _WARM_UP], folder)
-                for search, found in zip(searches, pool.map(_Search.run, searches), strict=True):
-                    if isinstance(found, Cell):
-                        table.write(search.package, stack, found)
-                    progress(search.package, stack, found)
+                running = {pool.submit(search.run): search.package for search in searches}
+                for done in as_completed(running):
+                    if isinstance(found := done.result(), Cell):
+                        table.write(running[done], stack, found)
+                    progress(running[done], stack, found)
         finally:
             for search in searches:
                 search.is_stopped = True
@@ -76,6 +81,19 @@ def _releases(package: Package) -> list[Version]:
     if releases := sorted(final, reverse=True):
         return releases
     raise CouldNotTest(f"the index has no release of {package.name}")
+
+
+def _likely(table: Table, package: Package, stack: Stack) -> list[Version]:
+    """The release that works on the nearest stack with the same major Keras, if there is one."""
+
+    def distance(other: Stack) -> tuple[bool, int]:
+        apart = other.release_of("tensorflow")[1] - stack.release_of("tensorflow")[1]
+        return other.flavour != stack.flavour, abs(apart)
+
+    row = table.row(package)
+    alike = (s for s in row if (s.flavour == "keras3") == (stack.flavour == "keras3"))
+    working = (row[other].works for other in sorted(alike, key=distance))
+    return [Version(each.version) for each in working if each][:1]
 
 
 def _refused(version: str, why: str, needs: tuple[str, ...] = ()) -> Try:
@@ -94,12 +112,7 @@ class _Search:
         self._needs: tuple[str, ...] = ()
         pins = stack.lock.pins
         self._limits = [f"{n}=={pins[n].version}" for n in ("keras", "tf-keras") if n in pins]
-
-        def distance(other: Stack) -> int:
-            return abs(other.release_of("tensorflow")[1] - stack.release_of("tensorflow")[1])
-
-        working = (cell.works for _, cell in sorted(row.items(), key=lambda c: distance(c[0])))
-        self._likely = [Version(each.version) for each in working if each][:1]
+        self._likely = _likely(table, package, stack)
 
     def run(self) -> Cell | CouldNotTest:
         try:
@@ -113,12 +126,13 @@ class _Search:
             self._tries.append(_refused(str(newest), refusal))
             top = self._resolved(f"<{newest}")
             candidates = [v for v in candidates if isinstance(top, Version) and v <= top]
-        newest_that_works(candidates, self._failure, [*self._likely, self._newest_on(0)])
+        before = [each for each in candidates if self._likely and each < self._likely[0]][:1]
+        newest_that_works(candidates, self._failure, [*self._likely, *before, self._newest_on(0)])
         tries = sorted(self._tries, key=lambda each: Version(each.version), reverse=True)
         return Cell(self._inputs, tuple(tries), self._oldest(tries))
 
     def _candidates(self) -> list[Version]:
-        floor = self._newest_on(_DAYS_BEFORE_THE_STACK)
+        floor = min([self._newest_on(_DAYS_BEFORE_THE_STACK), *self._likely])
         return [each for each in reversed(self._usable) if each >= floor]
 
     def _newest_on(self, days_before_the_stack: int) -> Version:
@@ -181,7 +195,7 @@ class _Search:
         if self.is_stopped:
             raise CouldNotTest("interrupted")
         base, needs, name = self._stack.lock, self._needs, self.package.name
-        others = map(Requirement, (*self.package.alongside, *needs))
+        others = map(Requirement, needs)
         wanted = [Wanted(name, version), *(Wanted(r.name, range=str(r.specifier)) for r in others)]
         existing = set(store.all_slots())
         try:

@@ -28,8 +28,6 @@ class Package(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     """What its script does, to follow "it cannot"."""
     part: str = ""
     """A name pattern, if the script speaks only for the code that uses such a name."""
-    alongside: tuple[str, ...] = ()
-    """What the script imports beyond the package's own requirements."""
 
     def __post_init__(self) -> None:
         Trigger(use=self.part or self.module)  # refuses what is no pattern
@@ -120,7 +118,7 @@ class Table:
 
     def inputs(self, package: Package, stack: Stack) -> str:
         does = behaviour(self.script(package).read_bytes())
-        return fingerprint(stack.lock.fingerprint, does, *package.alongside)
+        return fingerprint(stack.lock.fingerprint, does)
 
     def column(self, tensorflow: tuple[int, ...], *, tf_keras: bool) -> Stack | None:
         """The stack that stands for a minor release."""

@@ -58,7 +58,7 @@ def build(
             install("install", "-p", python, "--no-deps", "--no-cache", "-r", "-", stdin=bulky)
         install("sync", "-p", python, requirements)
         # uv's cache shares its files with other environments, where a script may have edited them.
-        if altered := sorted(seals.altered_packages(prefix)):
+        if altered := sorted(seals.altered_packages(prefix, sibling)):
             uv("cache", "clean", *altered)
             again = [f"--reinstall-package={name}" for name in altered]
             install("sync", "-p", python, *again, requirements)

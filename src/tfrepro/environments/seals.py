@@ -14,7 +14,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from tfrepro.environments.slimming import LARGE_BYTES, is_header
+from tfrepro.environments.slimming import LARGE_BYTES, is_header, is_shared
 from tfrepro.storage import fingerprint, write_atomically
 
 _SEAL = "tfrepro.seal"
@@ -41,11 +41,16 @@ def is_intact(slot: Path) -> bool:
         return True
 
 
-def altered_packages(prefix: Path) -> set[str]:
-    """The packages that lack a file of their wheel, or have it with other content."""
+def altered_packages(prefix: Path, checked: Path | None = None) -> set[str]:
+    """The packages that lack a file of their wheel, or have it with other content.
+
+    Those that were linked from `checked`, an intact environment, are not read again.
+    """
     owners: dict[str, dict[str, str]] = defaultdict(dict)  # two wheels may bring the same file
     for record in prefix.glob("lib/python*/site-packages/*.dist-info/RECORD"):
         if (record.parent / "INSTALLER").read_text().strip() == "conda":
+            continue
+        if checked and is_shared(record, [checked / record.relative_to(prefix)]):
             continue
         for name, digest, _ in filter(None, csv.reader(record.read_text().splitlines())):
             if not _NOT_CODE.match(name) and not is_header(name):

@@ -21,8 +21,19 @@ def slim_packages(packages: Path, relatives: Sequence[Path]) -> None:
     for header in packages.glob("external/**/*.h"):
         header.unlink()
     for path in _large_files(packages):
-        _drop_debugging_data(path)
-        _share(path, [other / path.relative_to(packages) for other in relatives])
+        others = [other / path.relative_to(packages) for other in relatives]
+        if not is_shared(path, others):  # or it was slimmed there
+            _drop_debugging_data(path)
+            _share(path, others)
+
+
+def is_shared(path: Path, candidates: Sequence[Path]) -> bool:
+    """Whether a file is a hard link to one of some others."""
+    for other in candidates:
+        with suppress(OSError):  # it is not there, or has just been removed
+            if path.samefile(other):
+                return True
+    return False
 
 
 def is_header(name: str) -> bool:

@@ -101,7 +101,7 @@ def _finding(finding: Finding) -> dict[str, object]:
     return {
         "slug": finding.slug,
         "match": finding.label,
-        "reason": finding.doubt or "the census has measured what the error says is missing",
+        "reason": finding.doubt or finding.reason,
         "error": finding.quote,
         "title": finding.title,
         "range": finding.range or None,

@@ -1,4 +1,4 @@
-"""An answer that comes from the census, and has no catalogue entry."""
+"""An answer that comes from the census or the companion table, and has no catalogue entry."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,7 @@ class Finding:
     show: str = ""
     """A name for `tfrepro show`."""
     quote: str = ""
+    reason: str = "the census has measured what the error says is missing"
 
     @property
     def label(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from tfrepro.catalogue.symptom import Fit
-from tfrepro.explain import distributions, missing, shadowing
+from tfrepro.explain import companions, distributions, missing, shadowing
 from tfrepro.explain.complaints import complaint
 from tfrepro.explain.finding import Finding
 from tfrepro.symptoms.match import Match, Target, matches_in, quote, targets
@@ -66,7 +66,7 @@ def _findings(passage: str, exact: Sequence[Match], workspace: Workspace) -> lis
     for failure in raised or [Failure("", passage[-1500:], passage[-3000:])]:
         if any(pattern.search(each) for pattern in patterns for each in failure.readings):
             continue
-        finding = shadowing.answer(failure)
+        finding = shadowing.answer(failure) or companions.answer(failure, workspace.companions)
         if not finding and (lack := complaint(failure)):
             finding = missing.answer(lack, workspace)
         if finding:

@@ -38,6 +38,9 @@ class Assessment:
         self._settings = read_settings(paths[0] if paths else ".", workspace.slugs)
         self._has_code = bool(paths) or may_be_empty
         self._sought, self._files, self._closed = list[Issue](), list[Path](), dict[Path, str]()
+        self._issues = [
+            i for i in workspace.issues if not packages.speak_for(i, workspace.companions)
+        ]
         self.scanned = Scan()
         self.trace: Trace | None = None
         self.refused: dict[Path, str] = {}
@@ -50,7 +53,7 @@ class Assessment:
 
             for side in (move.before, move.after):
                 measuring.take_census(workspace, side)
-        can_be = (issue for issue in workspace.issues if _can_be_sought(move, issue))
+        can_be = (issue for issue in self._issues if _can_be_sought(move, issue))
         self._sought = [issue for issue in can_be if measure or _matters(move, issue)]
         self._files, self._closed = _files(paths, self._settings, may_be_empty)
         self._search = _search(move, self._sought)
@@ -103,7 +106,7 @@ class Assessment:
             for side in (move.before, move.after):
                 measuring.measure(workspace, side, touched)
 
-        unsought = [issue for issue in workspace.issues if issue not in self._sought]
+        unsought = [issue for issue in self._issues if issue not in self._sought]
         unplaced = _unplaced(move, unsought, scanned if self._has_code else None, self._settings)
         used = packages.Packages(move, scanned if self._has_code else None, code)
         report.packages, report.unmeasured = used.advice, used.unmeasured

@@ -7,9 +7,10 @@ from dataclasses import replace
 from packaging.utils import canonicalize_name
 
 from tfrepro.analysis.source import Place
+from tfrepro.catalogue.issue import Issue
 from tfrepro.catalogue.trigger import Trigger
 from tfrepro.companions.advice import Advice, End, advise
-from tfrepro.companions.table import Package, Stage
+from tfrepro.companions.table import Package, Stage, Table
 from tfrepro.gate.code import Code, Entry
 from tfrepro.gate.report import Item
 from tfrepro.gate.settings import Settings
@@ -29,6 +30,12 @@ def triggers(packages: Sequence[Package]) -> dict[str, tuple[Trigger, ...]]:
     for each in (each for each in packages if each.part):
         found[PART + each.slug] = (Trigger(use=each.module, needs=(Trigger(use=each.part),)),)
     return dict(found)
+
+
+def speak_for(issue: Issue, table: Table) -> bool:
+    """Whether an issue is about one release of a package, of which the table knows them all."""
+    leading = issue.scripts["repro"].pins_for(None)[:1]
+    return any(pin.name == package.name for pin in leading for package in table.packages)
 
 
 class Packages:

@@ -1,4 +1,4 @@
-"""What packages import without declaring it, since it used to be there anyway."""
+"""What packages need without declaring it, since it used to be there anyway."""
 
 from collections.abc import Collection
 
@@ -8,13 +8,14 @@ from tfrepro.stacks.releases import minor, minor_name
 
 
 def providers(errors: Collection[str], lock: Lock) -> list[Wanted]:
-    """The packages that bring the modules which these errors miss."""
+    """The requirements whose absence these errors show."""
     release = lock.tensorflow.version
     known = {
         "No module named 'distutils'": Wanted("setuptools"),
         "No module named 'pkg_resources'": Wanted("setuptools", range="<81"),
         "No module named 'importlib_resources'": Wanted("importlib-resources"),
         "No module named 'tensorboard'": Wanted("tensorboard"),
+        "Descriptors cannot": Wanted("protobuf", range="<3.21"),
     }
     if minor(release) >= (2, 15):
         legacy = Wanted("tf-keras", range=f"=={minor_name(release)}.*")

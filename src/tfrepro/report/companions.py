@@ -12,7 +12,7 @@ from tfrepro.stacks.stack import Stack
 INTRODUCTION = (
     "For each TensorFlow release, this is the newest release of each package that installs beside "
     "it and passes a short use. `none` means that no release did, and `?` that it is not measured. "
-    "A `+` marks a release that needs a package which it does not declare."
+    "A `+` marks a release that needs a requirement which it does not declare."
 )
 
 
@@ -64,10 +64,10 @@ def release(stack: Stack) -> str:
 
 
 def where(stacks: list[Stack]) -> str:
-    """Such as `2.16, 2.17; with tf-keras 2.22`."""
+    """Such as `2.16, 2.17; 2.22 with tf-keras`."""
     own, legacy = ([release(s) for s in stacks if (s.axis == "tf-keras") == k] for k in (0, 1))
     return "; ".join(
-        [", ".join(own)] * bool(own) + [f"with tf-keras {', '.join(legacy)}"] * bool(legacy)
+        [", ".join(own)] * bool(own) + [f"{', '.join(legacy)} with tf-keras"] * bool(legacy)
     )
 
 
