@@ -1,16 +1,10 @@
-import shutil
+from functools import partial
 
 import pytest
-from playwright.sync_api import sync_playwright
+from report.browsers import DESKTOP, start
 from report.synthetic import SMALL, make_catalogue
 
 from tfrepro.cli import main
-
-# Left to itself, Chromium calls home at every start.
-_QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 
 
 @pytest.fixture(scope="session")
@@ -20,37 +14,44 @@ def catalogue(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def site(catalogue, tmp_path_factory):
+    """Of a made-up record, which has the verdicts and the markup that the real one lacks."""
     folder = tmp_path_factory.mktemp("served") / "sub path"
     assert main(["report", "--catalogue", str(catalogue), "--html", str(folder)]) == 0
     return folder
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Not for the session: Playwright keeps an event loop running, which other tests may need."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("the browser tests need chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+@pytest.fixture(scope="session")
+def shipped(tmp_path_factory):
+    """The site as it is published."""
+    folder = tmp_path_factory.mktemp("shipped")
+    assert main(["report", "--html", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def browser(request, tmp_path_factory):
+    started = start(request.param, tmp_path_factory.mktemp("downloads"))
+    yield started
+    started.driver.quit()
 
 
 @pytest.fixture
-def visit(browser, site):
-    """Opens a page of the site. Any error in the console, or request elsewhere, fails the test."""
-    contexts, faults = [], []
+def opened(browser):
+    """Opens a page under a folder or an address. An error in a script fails the test."""
 
-    def open_page(address, base=None, **options):
-        base = base or site.as_uri()
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda sent: sent.url.startswith(base) or faults.append(sent.url))
-        page.goto(f"{base}/{address}")
-        return page
+    def open_page(base, page, size=DESKTOP):
+        return browser.open(f"{base if isinstance(base, str) else base.as_uri()}/{page}", size)
 
+    browser.faults.clear()
     yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
+    assert browser.faults == []
+
+
+@pytest.fixture
+def visit(opened, site):
+    return partial(opened, site)
+
+
+@pytest.fixture
+def visit_shipped(opened, shipped):
+    return partial(opened, shipped)

@@ -4,8 +4,12 @@ import pytest
 
 from tfrepro.errors import BadInput
 from tfrepro.report import folder
-from tfrepro.report.folder import MANIFEST, write_folder
+from tfrepro.report.folder import MANIFEST
 from tfrepro.storage import fingerprint, write_atomically
+
+
+def write_folder(root, files):
+    folder.write_folder(root, ((name, [text]) for name, text in files.items()))
 
 
 def contents(root):
@@ -61,14 +65,29 @@ def test_a_damaged_manifest_is_named(tmp_path):
 
 
 def test_an_interrupted_run_does_not_block_the_next(tmp_path, monkeypatch):
-    def write_then_stop(path, content):
-        write_atomically(path, content)
-        if path.suffix == ".html":
-            raise KeyboardInterrupt
+    def copy_then_stop(source, path):
+        write_atomically(path, source.read_bytes())
+        raise KeyboardInterrupt
 
     write_folder(tmp_path, {"a.html": "1", "b.html": "1"})
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(folder, "write_atomically", write_then_stop)
+        patch.setattr(folder, "_copy_atomically", copy_then_stop)
         write_folder(tmp_path, {"a.html": "2", "b.html": "2"})
     write_folder(tmp_path, {"a.html": "3", "b.html": "3"})
     assert contents(tmp_path) == {"a.html": "3", "b.html": "3"}
+
+
+def test_the_manifest_holds_fingerprints_as_every_release_wrote_them(tmp_path):
+    folder.write_folder(tmp_path, [("a.html", ["é\r\n", "✓"])])
+    assert json.loads((tmp_path / MANIFEST).read_text()) == [["a.html", fingerprint("é\r\n✓")]]
+
+
+def test_a_site_that_cannot_be_finished_leaves_the_old_one(tmp_path):
+    def files():
+        yield "a.html", ["2"]
+        raise BadInput("a damaged record")
+
+    write_folder(tmp_path, {"a.html": "1"})
+    with pytest.raises(BadInput):
+        folder.write_folder(tmp_path, files())
+    assert contents(tmp_path) == {"a.html": "1"}

@@ -1,13 +1,21 @@
 import json
+import os
 import re
+import shutil
+import subprocess
 from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
+
 from tfrepro.cli import main
+from tfrepro.environments import interpreters
 from tfrepro.stacks.lock import read_lock
 from tfrepro.workspace import Workspace
+
+pytestmark = pytest.mark.xdist_group("site")
 
 
 def text_of(path):
@@ -25,15 +33,20 @@ class Page(HTMLParser):
         self.ids |= {value for name, value in attrs if name == "id"}
 
 
-def test_every_link_is_relative_and_leads_somewhere(site):
-    pages = {path: Page(path) for path in site.resolve().rglob("*.html")}
+def test_every_link_is_relative_and_leads_somewhere(site, shipped):
+    check_links(site, site.resolve().rglob("*.html"))
+    check_links(shipped, shipped.resolve().glob("*.html"))
+
+
+def check_links(site, paths):
+    pages = {path: Page(path) for path in paths}
     for path, page in pages.items():
         for link in map(urlsplit, page.links):
-            if link.netloc == "example.com":
+            if link.netloc == "example.com" or link.scheme == "data":
                 continue
             target = (path.parent / link.path).resolve() if link.path else path
             assert target.is_relative_to(site.resolve()) and target.is_file(), (path, link)
-            assert not link.fragment or link.fragment in pages[target].ids, (path, link)
+            assert not link.fragment or link.fragment in (pages.get(target) or Page(target)).ids
 
 
 def test_an_issue_page_gives_each_message_and_what_advice_works(site):
@@ -84,12 +97,24 @@ def test_the_json_holds_the_whole_record(site, catalogue):
     assert document["issues"][0]["cells"]["tf2.15.1-py3.11"]["standing"] == "dormant"
 
 
-def test_every_key_of_the_json_is_documented(site):
+def test_the_json_holds_the_companion_packages(shipped):
+    document = json.loads((shipped / "record.json").read_bytes())
+    works = {
+        p["name"]: {c["stack"]: c["works"] for c in p["cells"]} for p in document["companions"]
+    }
+    assert list(works) == [package.name for package in Workspace().companions.packages]
+    addons = works["tensorflow-addons"]
+    assert (addons["tf2.15.1-py3.11"], addons["tf2.22.1-py3.13"]) == ("0.23.0", None)
+
+
+def test_every_key_of_the_json_is_documented(site, shipped):
     document = json.loads((site / "record.json").read_bytes())
     issue = document["issues"][0]
     cell = issue["cells"]["tf2.15.1-py3.11"]
     objects = [document, document["stacks"][0], issue, cell, cell["outcomes"]["repro"]]
     objects += [issue["symptoms"][0], issue["scripts"]["repro"]]
+    for package in json.loads((shipped / "record.json").read_bytes())["companions"]:
+        objects += [package, *package["cells"], *(t for c in package["cells"] for t in c["tries"])]
     manual = (Path(__file__).parents[2] / "docs/report.md").read_text(encoding="utf-8")
     assert [key for each in objects for key in each if f"`{key}`" not in manual] == []
 
@@ -110,3 +135,32 @@ def test_an_empty_name_is_not_taken_for_the_working_folder(catalogue, capsys):
 
 def test_a_tf_keras_lock_names_its_variable(site):
     assert "TF_USE_LEGACY_KERAS=1" in (site / "locks/tf2.18.1-tfkeras2.18.0-py3.11.txt").read_text()
+
+
+TRAIN = """
+import tensorflow as tf
+model = tf.keras.Sequential([tf.keras.layers.Dense(1)])
+model.compile("sgd", "mse")
+losses = model.fit(tf.ones((2, 1)), tf.fill((2, 1), 9.0), epochs=2, verbose=0).history["loss"]
+print(tf.__version__, type(model).__module__.split(".")[0], losses[1] < losses[0])
+"""
+
+
+@pytest.mark.tensorflow
+def test_the_commands_of_a_stack_page_give_a_working_tensorflow(site, tmp_path):
+    """A tf-keras stack, since its page has the most to get right."""
+    stack = Workspace().stacks_by_id["tf2.16.2-tfkeras2.16.0-py3.11"]
+    page = (site / f"stacks/{stack.id}.html").read_text(encoding="utf-8")
+    commands = unescape(re.search(r"<pre[^>]*><code>(.*?)</code>", page, re.DOTALL)[1])
+    shutil.copy(site / f"locks/{stack.id}.txt", tmp_path)
+    (tmp_path / "train.py").write_text(TRAIN)
+    steps = ['"$0" -m venv env', ". env/bin/activate", commands, "python train.py"]
+    done = subprocess.run(
+        ["bash", "-ec", "\n".join(steps), interpreters.shared(stack.lock.python)],
+        cwd=tmp_path,
+        env={**os.environ, "PIP_COMPILE": "0"},  # compiling every module would double the time
+        capture_output=True,
+        text=True,
+    )
+    shutil.rmtree(tmp_path / "env")  # a gigabyte, which pytest would keep
+    assert done.stdout.endswith("2.16.2 tf_keras True\n"), done.stderr

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tfrepro.errors import BadInput, Exit
 from tfrepro.report.folder import write_folder
+from tfrepro.report.lean import LeanWorkspace
 from tfrepro.report.markdown import write_report
-from tfrepro.report.site import site_files
 from tfrepro.workspace import Workspace
 
 
@@ -15,14 +15,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Exit:
-    workspace = Workspace(options.catalogue)
     if options.html == "":
         raise BadInput("--html needs a folder, and was given an empty name")
     if options.html:
+        from tfrepro.report.site import site_files  # slow to import, and REPORT.md needs none
+
         folder = Path(options.html).expanduser()
-        write_folder(folder, site_files(workspace))
+        write_folder(folder, site_files(LeanWorkspace(options.catalogue)))
         print(f"Wrote the site: open {folder / 'index.html'}")
-    elif workspace.writable:
+    elif (workspace := Workspace(options.catalogue)).writable:
         write_report(workspace)
         print(f"Wrote {workspace.report}")
     else:

@@ -142,7 +142,8 @@ def _column(line: Line, stack: Stack) -> Column:
     label, request = line.label(stack), stack.request
     if not line.ordered:
         pins = " ".join(request.pins).replace("tensorflow-", "").replace("==", " ")
-        tick = request.python if line.axis == "python" else pins or f"Python {request.python}"
+        varied = pins or (f"Keras {request.keras}" if request.keras else f"Python {request.python}")
+        tick = request.python if line.axis == "python" else varied
         return Column(stack, label, f"TF {request.tensorflow}", tick)
     major, _, tick = label.partition(".")
     return Column(stack, label, f"{major}.x", tick if line.axis == "tensorflow" else label)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -81,7 +81,9 @@ class Digest:
             cell = self.workspace.current_cell(issue, stack)
             return UNKNOWN if other_keras(issue, stack) else standing_on(issue, stack, cell)
 
-        return {i.slug: {s.id: standing(i, s) for s in self.stacks} for i in self.workspace.issues}
+        shared = cache(Standing)  # there are few, and a cell for each issue and stack
+        issues = self.workspace.issues
+        return {i.slug: {s.id: shared(*standing(i, s)) for s in self.stacks} for i in issues}
 
     @cached_property
     def sides(self) -> dict[str, Side]:

@@ -1,10 +1,13 @@
 """The whole record as one JSON document. docs/report.md describes its keys."""
 
+from collections.abc import Iterator
+
 import msgspec
 
 from tfrepro.record.cell import Cell
 from tfrepro.record.kerases import other_keras
 from tfrepro.record.profile import Profile
+from tfrepro.report import companions
 from tfrepro.report.digest import Digest
 from tfrepro.running.outcome import as_json
 from tfrepro.stacks.stack import Stack
@@ -12,13 +15,18 @@ from tfrepro.stacks.stack import Stack
 FORMAT = 1
 
 
-def record_json(digest: Digest) -> str:
-    document = {
+def record_json(digest: Digest) -> Iterator[str]:
+    """In pieces, since the whole is many times the size of the record in memory."""
+    head = {
         "format": FORMAT,
         "stacks": [_stack(stack) for stack in digest.stacks],
-        "issues": [_issue(digest, profile) for profile in digest.profiles],
+        "companions": list(map(companions.document, companions.rows(digest.workspace.companions))),
+        "issues": [],
     }
-    return msgspec.json.encode(document).decode() + "\n"
+    yield msgspec.json.encode(head).decode().removesuffix("]}")
+    for at, profile in enumerate(digest.profiles):
+        yield "," * bool(at) + msgspec.json.encode(_issue(digest, profile)).decode()
+    yield "]}\n"
 
 
 def _stack(stack: Stack) -> dict[str, object]:

@@ -1,13 +1,17 @@
 """Writing a site into a folder that may also hold a user's own files."""
 
-from collections.abc import Mapping
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from tfrepro.errors import BadInput
-from tfrepro.storage import fingerprint, write_atomically
+from tfrepro.storage import write_atomically
 
 MANIFEST = ".tfrepro-site.json"
 
@@ -15,10 +19,23 @@ _Written = set[tuple[str, str]]
 """The name and the fingerprint of each file that was written."""
 
 
-def write_folder(folder: Path, files: Mapping[str, str]) -> None:
-    """Replaces or removes a file only if an earlier call wrote it and it has not changed since."""
+def write_folder(folder: Path, files: Iterable[tuple[str, Iterable[str]]]) -> None:
+    """Replaces or removes a file only if an earlier call wrote it and it has not changed since.
+
+    Each file is a name and the pieces of its text. All wait on disk until the last is made.
+    """
     earlier = _read_manifest(folder)
-    wanted = {(name, fingerprint(text)) for name, text in files.items()}
+    with tempfile.TemporaryDirectory() as waiting:
+        made = {}
+        for number, (name, pieces) in enumerate(files):
+            made[name] = Path(waiting, str(number))
+            with made[name].open("w", encoding="utf-8", newline="") as file:
+                file.writelines(pieces)
+        _install(folder, made, earlier)
+
+
+def _install(folder: Path, files: Mapping[str, Path], earlier: _Written) -> None:
+    wanted = {(name, _fingerprint(path)) for name, path in files.items()}
     for parent in {parent for name in files for parent in (folder / name).parents}:
         if (parent.exists() or parent.is_symlink()) and not parent.is_dir():
             raise BadInput(f"{parent} is not a folder, so the site cannot be written in it")
@@ -35,7 +52,7 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> None:
     _write_manifest(folder, ours)
     for name, digest in wanted:
         if present[name] != digest:
-            write_atomically(folder / name, files[name])
+            _copy_atomically(files[name], folder / name)
     for name, digest in earlier:
         path = folder / name
         if name not in files and present[name] == digest and _within(folder, path):
@@ -48,8 +65,25 @@ def _found(path: Path) -> str | None:
     if path.is_symlink() or (path.exists() and not path.is_file()):
         return "not a plain file"
     with suppress(FileNotFoundError):
-        return fingerprint(path.read_bytes())
+        return _fingerprint(path)
     return None
+
+
+def _fingerprint(path: Path) -> str:
+    """As `storage.fingerprint` of its bytes, without holding them."""
+    with path.open("rb") as file:
+        size = b"%d:" % path.stat().st_size
+        return hashlib.file_digest(file, lambda: hashlib.sha256(size)).hexdigest()[:16]
+
+
+def _copy_atomically(source: Path, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.draft")
+    try:
+        shutil.copyfile(source, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _within(folder: Path, path: Path) -> bool:
