@@ -118,9 +118,9 @@ def test_a_large_grid_does_not_lay_out_every_row(visit_shipped):
 def traceback(symptom):
     """Its frames lead where the symptom's `within` looks."""
     line = "apply_gradients(resize(load_model(random.randrange(1e9))))"
-    if not re.search(symptom.within, line):
-        line = "".join(wordings(symptom.within)[0].pieces)
     frames = '  File "/site-packages/keras/a.py", line 3, in f\n' * 60
+    if not re.search(symptom.within, frames + line):
+        line = "".join(wordings(symptom.within)[0].pieces)
     return f"Traceback (most recent call last):\n{frames}    {line}\n"
 
 
