@@ -7,7 +7,6 @@ from typing import NamedTuple
 from packaging.version import Version
 
 from tfrepro.report.digest import Digest
-from tfrepro.rules.changes import Change
 from tfrepro.stacks.stack import PARTS
 from tfrepro.sweep.case import WAYS
 from tfrepro.sweep.explained import Explanation
@@ -36,7 +35,7 @@ def by_release(explanations: Sequence[Explanation]) -> dict[str, list[Swept]]:
     }
 
 
-def judged(digest: Digest) -> dict[tuple[str, str], Change]:
+def judged(digest: Digest) -> dict[tuple[str, str], str]:
     """By release and slug: what the record says of the step to that release, if anything moves."""
     return {
         (f"{ruler.line.title} {new.label}", finding.issue.slug): change
