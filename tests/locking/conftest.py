@@ -18,10 +18,11 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
 def publish_source(world):
     """A source archive that runs `code` when it is built. Its requirements need no build."""
 
-    def publish(name, version, code="", tools=(), day="2024-01-01", packing="gz"):
+    def publish(name, version, code="", tools=(), day="2024-01-01", packing="gz", pythons=None):
         built = f"{name}-{version}-py3-none-any.whl"
         files = {
-            "PKG-INFO": f"Metadata-Version: 2.2\nName: {name}\nVersion: {version}\n".encode(),
+            "PKG-INFO": f"Metadata-Version: 2.2\nName: {name}\nVersion: {version}\n".encode()
+            + (f"Requires-Python: {pythons}\n".encode() if pythons else b""),
             "pyproject.toml": _PROJECT.format(tools=list(tools)).encode(),
             "backend.py": _BACKEND.format(code=code, file=built).encode(),
             built: wheel(name, version),
@@ -33,5 +34,6 @@ def publish_source(world):
                 archive.addfile(entry, io.BytesIO(content))
         world.index.wheels[f"{name}-{version}.tar.{packing}"] = data.getvalue()
         world.index.days[f"{name}-{version}.tar.{packing}"] = day
+        world.index.pythons[f"{name}-{version}.tar.{packing}"] = pythons
 
     return publish

@@ -106,6 +106,19 @@ def test_a_range_of_pythons_that_cannot_be_read_is_ignored(world, run):
     run("zmq", has={"zmq": "17.0"})  # the copy has no date, and must not reach an earlier day
 
 
+def test_a_pin_whose_wheel_has_no_upload_time_keeps_its_wheel(world, run, publish_source):
+    world.index.publish("toml", "1.0", day=None)
+    publish_source("toml", "1.0", BROKEN)
+    run("toml==1.0", has={"toml": "1.0"})
+
+
+@pytest.mark.parametrize("pythons", [">=3.5.*", ">=2.7,!=3.0*"])
+def test_source_with_an_invalid_range_of_pythons_is_mended(world, run, publish_source, pythons):
+    code = f"assert {pythons!r} not in open('PKG-INFO').read()"
+    publish_source("opener", "3.0", code, pythons=pythons)
+    run("opener==3.0", has={"opener": "3.0"})
+
+
 def test_source_in_an_old_format_is_installed(world, run, publish_source):
     publish_source("packed", "1.4", packing="bz2")
     world.index.publish("wrapper", "1.0", needs=["packed>=1.4"])

@@ -63,7 +63,7 @@ def _write_requirements(
     if options.to:
         working = moved_to(reading, read(options.to, stacks), stacks, progress)
     else:
-        progress(f"building {reading}")
+        progress(f"building TensorFlow {reading.versions.tensorflow} and its packages")
         working = as_pinned(reading, stacks)
     if options.format == "json":
         found = {

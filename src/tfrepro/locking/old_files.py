@@ -1,6 +1,7 @@
 """Files that pip takes from the index and uv does not, copied to where uv does.
 
 uv refuses a `.tar.bz2`, and skips a file that is listed with a Requires-Python such as `!=3.0*`.
+Nor does it take a wheel that it has built from such source, so the copy of the source is mended.
 """
 
 import io
@@ -16,6 +17,9 @@ from tfrepro.storage import write_atomically
 _REFUSED = re.compile(
     r"([\w.-]+)==([\w.!]+) has a non-PEP 625-compliant|there is no version of ([\w.-]+)==([\w.!]+)"
 )
+_DECLARING = ("PKG-INFO", "setup.py", "setup.cfg", "pyproject.toml")
+_WILD_BOUND = re.compile(rb"([<>]=?\s*\d+(?:\.\d+)*)\.?\*(?=\s*[,'\"]|\s*$)", re.MULTILINE)
+_WILD_WITHOUT_DOT = re.compile(rb"(!=\s*\d+(?:\.\d+)+)\*")
 
 
 def copy_refused(log: str, python: str) -> dict[str, str]:
@@ -32,7 +36,8 @@ def copy_refused(log: str, python: str) -> dict[str, str]:
             new_name = f"{name.replace('-', '_')}-{version}.tar.gz" if is_old_format else file.name
             if not (path := copies_of(name, version) / new_name).exists():
                 content = index.download(name, file.name)
-                write_atomically(path, _as_tar_gz(content) if is_old_format else content)
+                is_tar = new_name.endswith(".tar.gz")
+                write_atomically(path, _as_tar_gz(content) if is_tar else content)
             copied[name] = version
     return copied
 
@@ -43,5 +48,9 @@ def _as_tar_gz(archive: bytes) -> bytes:
         tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as new,
     ):
         for member in old:
-            new.addfile(member, old.extractfile(member) if member.isfile() else None)
+            stream = old.extractfile(member) if member.isfile() else None
+            if stream and member.name.rpartition("/")[2] in _DECLARING:
+                text = _WILD_WITHOUT_DOT.sub(rb"\1.*", _WILD_BOUND.sub(rb"\1", stream.read()))
+                stream, member.size = io.BytesIO(text), len(text)
+            new.addfile(member, stream)
     return data.getvalue()

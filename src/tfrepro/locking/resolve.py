@@ -188,6 +188,9 @@ def _compile_once(python: str, attempt: Attempt, extra_indexes: bool) -> tuple[L
         # An override stands in for a release that is gone, so it may well be newer.
         for name in (Requirement(line).name for line in attempt.overrides):
             options += ["--exclude-newer-package", f"{name}={_end_of(date.today())}"]
+        # A pin needs no day, and uv passes over a file whose upload time the index lacks.
+        for name in _pinned(attempt) if attempt.for_user else ():
+            options += ["--exclude-newer-package", f"{name}=false"]
     files = {
         "overrides": attempt.overrides,
         "constraints": attempt.constraints,

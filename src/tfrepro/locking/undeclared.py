@@ -16,6 +16,7 @@ def providers(errors: Collection[str], lock: Lock) -> list[Wanted]:
         "No module named 'importlib_resources'": Wanted("importlib-resources"),
         "No module named 'tensorboard'": Wanted("tensorboard"),
         "Descriptors cannot": Wanted("protobuf", range="<3.21"),
+        "__sklearn_tags__": Wanted("scikit-learn", range="<1.6"),
     }
     if minor(release) >= (2, 15):
         legacy = Wanted("tf-keras", range=f"=={minor_name(release)}.*")
