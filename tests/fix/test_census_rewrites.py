@@ -63,7 +63,7 @@ def test_every_name_with_a_replacement_is_rewritten_to_one_that_works(move, form
         reached = all(
             "a" in source.fact(name[: dot.start()]).how for dot in re.finditer(r"\.|$", name)
         )
-        has_one = reached and target.fact(name).now and successor(name, target)
+        has_one = reached and target.fact(name).now and successor(name, source, target)
         if has_one and breaks(Touch(name, "import", modules), source, target):
             lines.append(form.format(name=name, parent=parent, word=word))
     assert len(lines) > 500

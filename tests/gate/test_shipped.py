@@ -193,3 +193,14 @@ def test_findings_do_not_change_with_size_comments_or_where_a_definition_is(
     plain = findings([(piece, "here") for piece, _ in pieces], "", 0)
     assert {line for _, line, _ in plain} == set(range(1, len(pieces) + 1))
     assert findings(pieces, comment, other_files) == plain
+
+
+@pytest.mark.parametrize(
+    ("before", "replacement"),
+    [("1.15", "tensorflow.compat.v1.losses.mean_squared_error"), ("2.15", "tensorflow.losses.MSE")],
+)
+def test_a_replacement_is_the_function_that_the_name_meant_on_the_source(real, before, replacement):
+    code = "import tensorflow as tf\ntf.losses.mean_squared_error(a, b)\n"
+    (finding,) = real(before, "2.22", code=code)["findings"]
+    assert finding["api"]["replacement"] == replacement
+    assert finding["edit"]["lines"] == [f"{replacement.replace('tensorflow', 'tf')}(a, b)"]

@@ -104,11 +104,28 @@ def breaks(touch: Touch, old: Api, new: Api, ran_before: bool = True) -> list[Br
     if ran_before and (old.first_missing(name, touch.modules) or not old.fact(gone).how):
         return []
     if touch.kind == "import":
-        now = new.fact(name).now or (name if new.has(name) else "")
+        now = replacement_for(name, old, new) or (name if new.has(name) else "")
         now = now or (new.fact(gone).now and new.fact(gone).now + name.removeprefix(gone))
         return [Break(name, "import", replacement=now if new.has(now) or "." not in now else "")]
     # Each word of a chain is a use of its own, and an imported name counts at its import.
-    return [Break(name, "missing", replacement=new.fact(name).now)] if gone == name else []
+    return (
+        [Break(name, "missing", replacement=replacement_for(name, old, new))]
+        if gone == name
+        else []
+    )
+
+
+def replacement_for(name: str, old: Api, new: Api) -> str:
+    """A namesake in `tf.compat.v1` serves only if it was the same function on the source.
+
+    `tf.losses.mean_squared_error` is Keras's in TensorFlow 2, and another in TensorFlow 1.
+    """
+    now = new.fact(name).now
+    is_namesake = now == name.replace("tensorflow.", "tensorflow.compat.v1.", 1)
+    there = old.fact(now) if is_namesake else None
+    if not there or not there.how or there.signature == old.fact(name).signature:
+        return now
+    return new.fact(name.replace("tensorflow.", "tensorflow.keras.", 1)).now
 
 
 def _needs_import(name: str, old: Api, new: Api) -> bool:

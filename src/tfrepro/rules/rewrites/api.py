@@ -13,7 +13,7 @@ from tfrepro.analysis.uses import Use
 from tfrepro.analysis.values import roots_among
 from tfrepro.catalogue.rewrite import Doubt, Rewrite
 from tfrepro.census.api import Api
-from tfrepro.census.breaks import Break, Touch, breaks
+from tfrepro.census.breaks import Break, Touch, breaks, replacement_for
 from tfrepro.documents import read_toml
 
 _V1 = "tensorflow.compat.v1"
@@ -51,7 +51,7 @@ def table() -> Table:
     return read_toml(Path(__file__).with_name("api.toml"), Table)
 
 
-def successor(name: str, target: Api) -> str:
+def successor(name: str, source: Api, target: Api) -> str:
     """Empty if the target has none."""
     if ".compat." in name and not target.has(name):  # the census keeps them under plain names
         name = re.sub(r"\.compat\.v\d", "", name)
@@ -59,7 +59,7 @@ def successor(name: str, target: Api) -> str:
         new = f"{moved.to}.{name.rpartition('.')[2]}"
         if names.matches(moved.names, name) and target.has(new):
             return new
-    new = "" if name in _NOT_THE_SAME else target.fact(name).now
+    new = "" if name in _NOT_THE_SAME else replacement_for(name, source, target)
     # Code that uses `tf.keras` keeps to it.
     in_keras = _IN_KERAS_TOO.sub("tensorflow.keras.", new)
     new = in_keras if roots_among([name]) and target.has(in_keras) else new

@@ -130,7 +130,7 @@ class Rewriter:
         return draft.finished(subject)
 
     def _rename(self, draft: Draft, node: ast.AST, use: Use, name: str) -> None:
-        successor = partial(api.successor, target=self._targets[0])
+        successor = partial(api.successor, source=self._source, target=self._targets[0])
         if isinstance(node, ast.alias):
             mend_import(draft, node, use.scope, self._source, successor)
             return
