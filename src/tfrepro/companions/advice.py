@@ -8,7 +8,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from tfrepro.catalogue.symptom import Kind
-from tfrepro.companions.table import Cell, Package, Stage, Table, Try
+from tfrepro.companions.table import FULL_WHEEL, Cell, Package, Stage, Table, Try
 from tfrepro.prose import shortened
 from tfrepro.stacks.releases import minor_name
 from tfrepro.stacks.stack import Stack
@@ -162,11 +162,13 @@ def _without_a_release(
 
 
 def _is_met(need: Requirement, named: Named) -> bool:
+    if need.name == FULL_WHEEL:
+        return True  # a package that needs it also installs it
     return need.name in named and (not named[need.name] or named[need.name] in need.specifier)
 
 
 def _company(tried: Try) -> str:
-    return f", with {' and '.join(pins)}" if (pins := (*tried.needs, *tried.moves)) else ""
+    return f", with {' and '.join(pins)}" if (pins := (*tried.needs_in_words, *tried.moves)) else ""
 
 
 def _differences(stack: Stack, column: Stack) -> list[str]:

@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from tfrepro.companions.search import newest_that_works
-from tfrepro.companions.table import Cell, Package, Stage, Table, Try
+from tfrepro.companions.table import FULL_WHEEL, Cell, Package, Stage, Table, Try
 from tfrepro.environments import host, store
 from tfrepro.environments.installers import Uninstallable
 from tfrepro.errors import CouldNotTest
@@ -25,6 +25,7 @@ from tfrepro.record.messages import gist, tidy
 from tfrepro.running.outcome import Limits, Outcome
 from tfrepro.running.runner import Runner
 from tfrepro.scratch import scratch
+from tfrepro.stacks.lock import Pin
 from tfrepro.stacks.stack import Stack
 
 _LIMITS = Limits(seconds=600)
@@ -94,6 +95,13 @@ def _likely(table: Table, package: Package, stack: Stack) -> list[Version]:
     alike = (s for s in row if (s.flavour == "keras3") == (stack.flavour == "keras3"))
     working = (row[other].works for other in sorted(alike, key=distance))
     return [Version(each.version) for each in working if each][:1]
+
+
+def with_full_wheel(stack: Stack) -> Stack:
+    cpu = stack.lock.tensorflow
+    pins = {name: pin for name, pin in stack.lock.pins.items() if pin != cpu}
+    pins[FULL_WHEEL] = Pin(FULL_WHEEL, cpu.version)
+    return replace(stack, lock=replace(stack.lock, pins=pins))
 
 
 def _refused(version: str, why: str, needs: tuple[str, ...] = ()) -> Try:
@@ -188,23 +196,27 @@ class _Search:
 
     def _forgotten(self, last: Try) -> list[str]:
         errors = [link.message for link in last.outcome.links] if last.failed_at else []
-        found = map(str, providers(errors, self._stack.lock))
+        found = list(map(str, providers(errors, self._stack.lock)))
+        if last.failed_at == "import" and any("undefined symbol" in each for each in errors):
+            found += [FULL_WHEEL] * (self._stack.lock.tensorflow.name != FULL_WHEEL)
         return [each for each in found if each not in last.needs and last.failed_at != "install"]
 
     def _try(self, version: str) -> Try:
         if self.is_stopped:
             raise CouldNotTest("interrupted")
-        base, needs, name = self._stack.lock, self._needs, self.package.name
-        others = map(Requirement, needs)
+        needs, name = self._needs, self.package.name
+        own = with_full_wheel(self._stack) if FULL_WHEEL in needs else self._stack
+        base = own.lock
+        others = (Requirement(each) for each in needs if each != FULL_WHEEL)
         wanted = [Wanted(name, version), *(Wanted(r.name, range=str(r.specifier)) for r in others)]
         existing = set(store.all_slots())
         try:
-            lock = Together(self._stack, wanted, self._limits, may_conflict=False).lock()
+            lock = Together(own, wanted, self._limits, may_conflict=False).lock()
         except InTheWay as obstacle:
             return _refused(version, obstacle.why, needs)
         try:
             with Runner() as runner:
-                stack = replace(self._stack, lock=lock, axis=None)
+                stack = replace(own, lock=lock, axis=None)
                 outcome = runner.run_script(stack, self._script, limits=_LIMITS, fresh=True).outcome
         finally:
             if store.slot_of(lock) not in existing:

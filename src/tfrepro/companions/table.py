@@ -17,6 +17,8 @@ from tfrepro.storage import fingerprint, write_json
 
 FIRST_RELEASE = (2, 10)
 SLUG_PREFIX = "package-"
+FULL_WHEEL = "tensorflow"
+"""As a need: the stack's tensorflow-cpu lacks a symbol that this wheel has."""
 
 Stage = Literal["install", "import", "use"]
 
@@ -50,6 +52,10 @@ class Try(msgspec.Struct, frozen=True, omit_defaults=True):
     """The stack's packages that had to change their version, as pins."""
     adds: tuple[str, ...] = ()
     """The other pins that a release which works was installed with."""
+
+    @property
+    def needs_in_words(self) -> list[str]:
+        return ["tensorflow, not tensorflow-cpu" if n == FULL_WHEEL else n for n in self.needs]
 
     @property
     def problem(self) -> str:

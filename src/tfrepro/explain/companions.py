@@ -64,7 +64,7 @@ def _remedies(row: Row, failing: list[Stack]) -> Iterator[str]:
     ]
     groups: dict[str, list[Stack]] = {}
     for stack in near or sorted(working, key=lambda s: s.release_of("tensorflow"))[-1:]:
-        needs = "".join(f" with {each}" for each in working[stack].needs)
+        needs = "".join(f" with {each}" for each in working[stack].needs_in_words)
         groups.setdefault(working[stack].version + needs, []).append(stack)
     for release, stacks in groups.items():
         yield f"{release} works on {where(stacks)}."

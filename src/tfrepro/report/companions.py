@@ -41,7 +41,7 @@ class Row:
                     stack
                 )
             if cell.works and cell.works.needs:
-                said = f"{cell.works.version} works with {' and '.join(cell.works.needs)}"
+                said = f"{cell.works.version} works with {' and '.join(cell.works.needs_in_words)}"
                 found.setdefault(said, []).append(stack)
         return found
 
