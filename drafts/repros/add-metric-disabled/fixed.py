@@ -1,0 +1,19 @@
+import numpy as np
+import tensorflow as tf
+from tensorflow import keras
+
+
+class Net(keras.Model):
+    def __init__(self, **kwargs):
+        super().__init__(**kwargs)
+        self.total = keras.metrics.Mean(name="total")
+
+    def call(self, x):
+        self.total.update_state(tf.reduce_sum(x))
+        return x * 1
+
+
+model = Net()
+model.compile("sgd", "mse")
+_, total = model.evaluate(np.full((1, 1), 3.0, "float32"), np.full((1, 1), 3.0), verbose=0)
+assert total == 3.0, total

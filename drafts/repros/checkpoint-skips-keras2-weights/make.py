@@ -1,0 +1,7 @@
+import numpy as np
+import tensorflow as tf
+from tensorflow import keras
+
+model = keras.Sequential([keras.layers.Dense(1, input_shape=(2,))])
+model.set_weights([np.array([[1.0], [2.0]]), np.array([0.5])])
+tf.train.Checkpoint(model=model).write("./ckpt")

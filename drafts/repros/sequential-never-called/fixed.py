@@ -1,0 +1,24 @@
+import numpy as np
+import tensorflow as tf
+
+try:
+    from tensorflow import keras
+except ImportError:
+    import keras
+
+model = keras.models.Sequential(
+    [keras.layers.Dense(1, input_shape=(2,)), keras.layers.Activation("relu")]
+)
+model.set_weights([np.array([[1.0], [2.0]]), np.array([-4.0])])
+
+tensors = [keras.Input(model.input_shape[1:])]
+for layer in model.layers:
+    tensors.append(layer(tensors[-1]))
+features = keras.models.Model(tensors[0], [tensors[1], tensors[-1]])
+result = np.array(features.predict_on_batch(np.ones((1, 2), "float32"))[0]).tolist()
+assert result == [[-1.0]], result
+
+with tf.GradientTape() as tape:
+    inner, last = features(tf.fill((1, 2), 2.0))
+gradient = tape.gradient(last, inner)
+assert gradient == 1.0, "gradient at the inner layer: expected 1.0, got %s" % gradient
