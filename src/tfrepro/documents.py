@@ -1,4 +1,4 @@
-"""Reading a TOML or JSON file into a typed structure, with errors that name the file and the field."""
+"""Reading TOML or JSON into a typed structure, with errors that name the file and the field."""
 
 import tomllib
 from pathlib import Path

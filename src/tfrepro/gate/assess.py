@@ -106,7 +106,12 @@ class Assessment:
             for side in (move.before, move.after):
                 measuring.measure(workspace, side, touched)
 
-        unsought = [issue for issue in self._issues if issue not in self._sought]
+        met, sought = {hit.slug for hit in hits}, {issue.slug for issue in self._sought}
+        unsought = [
+            issue
+            for issue in self._issues
+            if issue.slug not in sought or (issue.clues and issue.slug not in met)
+        ]
         unplaced = _unplaced(move, unsought, scanned if self._has_code else None, self._settings)
         used = packages.Packages(move, scanned if self._has_code else None, code)
         report.packages, report.unmeasured = used.advice, used.unmeasured
@@ -162,7 +167,7 @@ def _matters(move: Move, issue: Issue) -> bool:
 def _unplaced(
     move: Move, issues: Iterable[Issue], scanned: Scan | None, settings: Settings
 ) -> Iterator[Entry]:
-    """The issues that were not searched for, as there is no code or they have no trigger."""
+    """The issues that no trigger has placed: there is no code, no trigger, or only a clue."""
     hits = [hit for hit in scanned.hits if hit.slug.startswith(_CLUE)] if scanned else []
     for issue in issues:
         if not (effect := move.effect(issue)):

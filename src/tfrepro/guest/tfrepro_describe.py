@@ -50,7 +50,7 @@ def describe(value, parameter, nested=False):
         return str(cls.__name__)
     if cls is list or cls is tuple or cls is dict:
         items = () if nested else value.values() if cls is dict else value
-        first = {describe(item, "", True) for _, item in zip(range(_ITEMS), items)}  # noqa: B905
+        first = {describe(item, "", True) for _, item in zip(range(_ITEMS), items)}
         item = first.pop() if len(first) == 1 else "?"
         return ("dict[" if cls is dict else "list[") + ("?" if item[0] == "'" else item) + "]"
     if cls is _TEXTS[0] or cls is _TEXTS[1] or _package(cls) == "pathlib":
