@@ -56,10 +56,10 @@ def said(found):
         ),
         ("2.15", "2.22", "keras.layers.AveragePooling2D()", ("required", "pool_size", None)),
         (
-            "2.15",
             "2.22",
+            "2.15",
             "keras.optimizers.Lion()",
-            ("default", "learning_rate", "learning_rate=0.0001"),
+            ("default", "learning_rate", "learning_rate=0.001"),
         ),
         ("2.15", "2.22", "model.compile('adam', 'logcosh')", ("string", "logcosh", None)),
         (

@@ -208,4 +208,4 @@ def test_a_replacement_is_the_function_that_the_name_meant_on_the_source(real, b
 
 def test_a_clue_counts_where_the_issues_triggers_find_nothing(real):
     code = "import keras\nkeras.models.load_model('old.h5')\n"
-    assert "h5-mse-not-found" in slugs(real("2.15", "2.22", code=code), "unseen")
+    assert "h5-mse-not-found" in slugs(real("2.15", "2.21", code=code), "unseen")

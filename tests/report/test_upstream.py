@@ -12,7 +12,7 @@ def test_a_bug_report_has_the_repro_the_versions_and_the_workaround(capsys):
         'Activation("hard_sigmoid")' in blocks["python"] and "+def hard_sigmoid" in blocks["diff"]
     )
     assert "expected 0.7, got 0.6667" in blocks["text"]
-    assert "| Affected | Keras >=3.0" in text
+    assert "| Affected | Keras 3.0 to " in text
 
 
 def test_code_with_a_fence_of_its_own_stays_code(world):

@@ -18,7 +18,7 @@ from tfrepro.environments.installers import Uninstallable
 from tfrepro.errors import CouldNotTest
 from tfrepro.locking import index, wheels
 from tfrepro.locking.resolve import Attempt, resolve
-from tfrepro.locking.together import InTheWay, Together, _reason
+from tfrepro.locking.together import InTheWay, Together, reason
 from tfrepro.locking.undeclared import providers
 from tfrepro.locking.wanted import Wanted
 from tfrepro.record.messages import gist, tidy
@@ -164,7 +164,7 @@ class _Search:
         if version not in self._usable:
             return f"it has no wheel for Python {self._stack.lock.python_minor}"
         found = self._resolved(f"=={version}")
-        return _reason(found) if isinstance(found, Uninstallable) else ""
+        return reason(found) if isinstance(found, Uninstallable) else ""
 
     def _resolved(self, versions: str) -> Version | Uninstallable:
         """The newest release in a range that its requirements allow beside the stack's."""

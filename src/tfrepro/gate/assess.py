@@ -39,7 +39,9 @@ class Assessment:
         self._has_code = bool(paths) or may_be_empty
         self._sought, self._files, self._closed = list[Issue](), list[Path](), dict[Path, str]()
         self._issues = [
-            i for i in workspace.issues if not packages.speak_for(i, workspace.companions)
+            issue
+            for issue in workspace.issues
+            if not (self._has_code and packages.speak_for(issue, workspace.companions))
         ]
         self.scanned = Scan()
         self.trace: Trace | None = None

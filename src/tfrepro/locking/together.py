@@ -81,7 +81,7 @@ class Together:
                 lock = resolve(base.python, [attempt], self._installed)
             except Uninstallable as error:
                 if error.unbuilt in named:
-                    raise InTheWay(named[error.unbuilt], _reason(error)) from error
+                    raise InTheWay(named[error.unbuilt], reason(error)) from error
             else:
                 return lock if attempt.overrides == loose.overrides else _with_conflicts(lock)
         raise AssertionError("the attempts end only by raising")
@@ -141,14 +141,14 @@ class Together:
                 replace(attempt, requirements=[str(culprit)], preferences=_spelled(before))
             )
         except Uninstallable as own_error:
-            raise InTheWay(culprit, _reason(own_error)) from own_error
+            raise InTheWay(culprit, reason(own_error)) from own_error
         settled = [
             f"{name}=={(alone if name == culprit.name else before).pins[name].version}"
             for name in sorted(before.pins.keys() & alone.pins)
             if before.pins[name].version != alone.pins[name].version
         ]
         if not self.may_conflict or set(settled) <= set(attempt.overrides):
-            raise InTheWay(culprit, _reason(error)) from error
+            raise InTheWay(culprit, reason(error)) from error
         return replace(attempt, overrides=[*attempt.overrides, *settled])
 
     def _blame_for_installing(self, attempt: Attempt) -> CouldNotTest:
@@ -158,7 +158,7 @@ class Together:
         except Uninstallable as error:
             for each in self._ordered:
                 if error.unbuilt in self._resolved(replace(attempt, requirements=[str(each)])).pins:
-                    blame = InTheWay(each, _reason(error))
+                    blame = InTheWay(each, reason(error))
                     blame.__cause__ = error
                     return blame
             return error
@@ -201,7 +201,7 @@ def _with_conflicts(lock: Lock) -> Lock:
     return replace(lock, overrides=overrides, remarks=tuple(remarks))
 
 
-def _reason(error: Uninstallable) -> str:
+def reason(error: Uninstallable) -> str:
     if error.unbuilt:
         # The build's own output ends with its cause, and then come uv's hints.
         cause = error.log.partition("\nhint:")[0].strip().rpartition("\n")[2].strip()

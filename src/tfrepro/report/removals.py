@@ -1,13 +1,14 @@
 """The public names that a move removes, for any two stacks. `census.breaks` decides."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
 from tfrepro.census import spelling
 from tfrepro.census.api import Api, api_of, part_of
-from tfrepro.census.breaks import Touch, breaks
+from tfrepro.census.breaks import Touch, breaks, replacement_for
 from tfrepro.report.timelines import Timelines, merged
 
 _SYNONYM = re.compile(r"\.compat\.v2\b")
@@ -20,7 +21,10 @@ _Moves = tuple[tuple[str, str], ...]
 
 
 def removals_data(timelines: Timelines) -> dict[str, object]:
-    """`groups` has, by heading and module, `[word, its index in moves, [[targets, instead]]]`."""
+    """`groups` has, by heading and module, `[word, its index in moves, replacements]`.
+
+    A replacement is `[targets, instead]`, and then `sources` if it holds only for some.
+    """
     judge, moves = _Judge(timelines), dict[_Moves, int]()
     groups: dict[str, dict[str, list[object]]] = {}
     for module in sorted(timelines.modules, key=lambda name: (name[:3] != "ten", name)):
@@ -52,6 +56,9 @@ class _Judge:
             }
             for as_source in (True, False)
         )
+        self._from_2 = sum(
+            timelines.bits[s.id] for s in stacks if s.release_of("tensorflow") >= (2,)
+        )
         self._moves: dict[_Chain, _Moves] = {}
         self._how = cache(lambda name: tuple(timelines.by(name, lambda fact: fact.how).items()))
         self._spoken_for = cache(self._with_a_column_in)
@@ -70,10 +77,22 @@ class _Judge:
             self._moves[chain] = tuple((f"{old:x}", f"{new:x}") for new, old in pairs if new)
         return self._moves[chain]
 
-    def replacements(self, name: str) -> Iterator[tuple[str, str]]:
+    def replacements(self, name: str) -> Iterator[tuple[str, ...]]:
+        """The first that fits a move counts."""
         for now, columns in self._timelines.by(name, lambda fact: fact.now).items():
-            if now:
-                yield f"{self._spoken_for(False, part_of(name), columns):x}", now
+            if now and (targets := self._spoken_for(False, part_of(name), columns)):
+                yield from self._by_source(name, now, targets) if ".compat.v1." in now else ()
+                yield f"{targets:x}", now
+
+    def _by_source(self, name: str, now: str, targets: int) -> Iterator[tuple[str, ...]]:
+        """For the sources on which a name meant something else than its namesake in `compat.v1`."""
+        bits, found = self._timelines.bits, defaultdict[str, int](int)
+        having = sum(columns for how, columns in self._how(name) if how) & self._from_2
+        target = self._targets[self._timelines.first(targets).id]
+        for stack_id, source in self._sources.items():
+            if bits[stack_id] & having and (own := replacement_for(name, source, target)) != now:
+                found[own] |= bits[stack_id]
+        return ((f"{targets:x}", own, f"{sources:x}") for own, sources in found.items())
 
     def _removes(self, name: str, sources: int, targets: int) -> bool:
         old, new = (self._timelines.first(each).id for each in (sources, targets))

@@ -35,7 +35,8 @@ function side({ section, label, kind }, at) {
 function removedNames(from, targets) {
   const gone = REMOVED.moves.map((pairs) => targets.map((to) => to !== from && pairs.some(([old, now]) => isIn(old, from) && isIn(now, to))));
   const name = (module, [word, moves, replacements]) => {
-    const instead = replacements.find(([set]) => isIn(set, targets[gone[moves].indexOf(true)]))?.[1];
+    const target = targets[gone[moves].indexOf(true)];
+    const instead = replacements.find(([set, , sources]) => isIn(set, target) && (!sources || isIn(sources, from)))?.[1] || undefined;
     return { module, word, gone: gone[moves], instead };
   };
   const within = (modules) => Object.entries(modules).flatMap(([module, all]) => all.filter(([, moves]) => gone[moves].includes(true)).map((each) => name(module, each)));
